@@ -1,0 +1,1 @@
+//! Heightmap and mesh files.

@@ -1,0 +1,41 @@
+//! An endless procedural landscape, and the small threading runtime under it.
+//!
+//! Each module uses only those listed before it, and Cargo features select them:
+//!
+//! | Module | Feature | Holds |
+//! |---|---|---|
+//! | `runtime` | `runtime` | dispatcher, job pool, coroutines, queues, recycler |
+//! | `logic` | `logic` | logic tree, events, bridge, layers, lockstep |
+//! | `terrain` | `terrain` | world settings, noise, heights, meshes, routes |
+//! | `formats` | `formats` | heightmap and mesh files, in and out |
+//! | `stream` | `web` | which chunks to ask for, keep, draw and evict |
+//! | `sim` | `logic` and `terrain` | camera rigs, tours, travellers |
+//! | `render`, `web` | `view`, on wasm | WebGL2 and the JavaScript exports |
+//! | `cli` | `cli`, natively | the `endless-terrain` program |
+
+#[cfg(feature = "runtime")]
+pub mod runtime;
+
+#[cfg(feature = "logic")]
+pub mod logic;
+
+#[cfg(feature = "terrain")]
+pub mod terrain;
+
+#[cfg(feature = "formats")]
+pub mod formats;
+
+#[cfg(feature = "web")]
+pub mod stream;
+
+#[cfg(all(feature = "logic", feature = "terrain"))]
+pub mod sim;
+
+#[cfg(all(feature = "view", target_arch = "wasm32"))]
+mod render;
+
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub mod web;
+
+#[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
+pub mod cli;

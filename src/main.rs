@@ -1,0 +1,3 @@
+//! The `endless-terrain` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Dispatcher, job pool, coroutines and queues.

@@ -1,0 +1,1 @@
+//! Camera rigs, tours and travellers.

@@ -1,0 +1,1 @@
+//! What other engines take from a world: heightmaps, meshes and raycasts.

@@ -1,0 +1,1 @@
+//! Walking routes over the terrain.

@@ -1,0 +1,14 @@
+//! What JavaScript calls. Each wasm module of the package exports the parts that its feature selects.
+
+pub mod page;
+
+#[cfg(feature = "view")]
+pub mod pilot;
+#[cfg(feature = "view")]
+pub mod viewer;
+pub mod world;
+
+#[cfg(feature = "codecs")]
+pub mod codecs;
+#[cfg(feature = "sim")]
+pub mod session;
