@@ -1,0 +1,75 @@
+// What the benchmarks share: a browser on the built package, timing, and Markdown tables.
+import { chromium } from '@playwright/test';
+import { buildModule } from '../../scripts/wasm.js';
+import { launchOptions } from '../../tests/support/chromium.js';
+import { pageHtml, publish, serve } from '../../tests/support/server.js';
+
+export { pageHtml, publish, serve };
+
+/**
+ * Calls `body({ open, browser, origins })`, then closes everything. `await open(html, { isolated, viewport, element,
+ * head })` gives a page in a context of its own, with an empty cache.
+ */
+export async function withBrowser(body) {
+  const [plain, isolated] = await Promise.all([serve(), serve({ isolated: true })]);
+  const origins = { plain: plain.url, isolated: isolated.url };
+  const browser = await chromium.launch(launchOptions);
+  const open = async (html = '', { isolated = false, viewport = { width: 1280, height: 720 }, ...options } = {}) => {
+    const page = await browser.newPage({ viewport });
+    page.on('pageerror', (error) => console.error(error));
+    await page.goto(origins[isolated ? 'isolated' : 'plain'] + publish(pageHtml(html, options)));
+    return page;
+  };
+  try {
+    return await body({ open, browser, origins });
+  } finally {
+    await browser.close();
+    plain.stop();
+    isolated.stop();
+  }
+}
+
+/**
+ * Compiles a Cargo example (`crate-type = ["cdylib"]`) with the flags of the released modules, outside dist/.
+ * In the page: `const peer = await import(glue); await peer.default({ module_or_path: wasm })`.
+ */
+export function buildPeer(example, features) {
+  buildModule(example, { example, features });
+  return { glue: `/build/wasm/${example}/${example}.js`, wasm: `/build/wasm/${example}/${example}_bg.wasm` };
+}
+
+/** The value that `fraction` of the samples do not exceed. */
+export function percentile(samples, fraction) {
+  const sorted = [...samples].sort((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil(fraction * sorted.length) - 1)];
+}
+
+export const median = (samples) => percentile(samples, 0.5);
+
+/** The median milliseconds of `await work(run)`, after one call to warm up. */
+export async function medianMs(work, runs = 5) {
+  const times = [];
+  for (let run = 0; run <= runs; run++) {
+    const start = performance.now();
+    await work(run);
+    times.push(performance.now() - start);
+  }
+  return median(times.slice(1));
+}
+
+/** A number to three significant digits, or as a whole number if it has more. */
+export function figure(value) {
+  return value.toLocaleString(
+    'en',
+    Math.abs(value) < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+  );
+}
+
+/** A ratio, as in "2.5×". */
+export const times = (ratio) => `${figure(ratio)}×`;
+
+/** Prints a Markdown table under a heading. Cells that are numbers go through `figure`. */
+export function table(title, header, rows) {
+  const line = (cells) => `| ${cells.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)).join(' | ')} |`;
+  console.log([`### ${title}`, '', line(header), line(header.map(() => '---')), ...rows.map(line), ''].join('\n'));
+}

@@ -1,0 +1,38 @@
+// `./build.sh build`: everything in dist/.
+import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { bundleModule, bundleSite } from './bundle.js';
+import { cargoTarget, dist, Failure, generated, root, run } from './shell.js';
+import { unlessFresh } from './stamp.js';
+import { buildModule, MODULES } from './wasm.js';
+
+const PARTS = [...MODULES, 'schema', 'js'];
+const schema = join(generated, 'world.schema.json');
+
+/** Writes the JSON Schema and the TypeScript types of the world settings, both from the Rust definitions. */
+function generateSchema() {
+  if (!existsSync(join(root, 'examples/schema.rs'))) return;
+  const cargo = ['run', '--example', 'schema', '--', generated];
+  unlessFresh({ name: 'schema', output: schema, recipe: cargo }, () => {
+    run('cargo', cargo);
+    return join(cargoTarget, 'debug/examples/schema.d');
+  });
+}
+
+/** @param {string[]} args nothing for a release, or `--dev` and the parts to compile; scripts are always bundled */
+export async function build(args = []) {
+  const release = args[0] !== '--dev';
+  const named = release ? args : args.slice(1);
+  const unknown = named.find((part) => release || !PARTS.includes(part));
+  if (unknown) throw new Failure(`build takes --dev and then any of ${PARTS.join(', ')}, but got '${unknown}'`);
+  const parts = named.length > 0 ? named : PARTS;
+
+  mkdirSync(generated, { recursive: true });
+  for (const name of MODULES) if (parts.includes(name)) buildModule(name, { release });
+  if (parts.includes('schema')) generateSchema();
+
+  rmSync(dist, { recursive: true, force: true });
+  mkdirSync(dist);
+  await Promise.all([bundleSite(release), ...MODULES.map((name) => bundleModule(name, release))]);
+  if (existsSync(schema)) copyFileSync(schema, join(dist, 'world.schema.json'));
+}

@@ -1,0 +1,85 @@
+// Compiles wasm modules: Cargo, then wasm-bindgen, then wasm-opt.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { cargoTarget, generated, root, run } from './shell.js';
+import { unlessFresh } from './stamp.js';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+
+/** The package's modules. Each is the Cargo feature of its name. */
+export const MODULES = ['view', 'threads', 'codecs', 'sim'];
+
+/** Shared memory is reserved up to its maximum at once, which Safari refuses if that is large. */
+const MAX_SHARED_BYTES = 512 * 2 ** 20;
+
+const THREAD_FLAGS = [
+  '-Ctarget-feature=+simd128,+atomics,+bulk-memory',
+  ...['--shared-memory', '--import-memory', `--max-memory=${MAX_SHARED_BYTES}`].map((arg) => `-Clink-arg=${arg}`),
+  ...['__heap_base', '__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base'].map(
+    (symbol) => `-Clink-arg=--export=${symbol}`,
+  ),
+];
+
+const WASM_OPT_FLAGS = ['-Os', '--strip-debug', '--strip-producers', '--strip-target-features'];
+
+/** Panic messages name source files. These flags keep the builder's folders out of them. */
+function remapFlags() {
+  const sysroot = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
+  const folders = [
+    [root, ''],
+    [cargoHome, 'cargo'],
+    [join(sysroot, 'lib/rustlib/src/rust'), 'rust'],
+  ];
+  return folders.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
+}
+
+/**
+ * The environment for one kind of wasm build. A change of flags rebuilds every dependency, so each kind has its own
+ * target folder.
+ * @param {{ threads?: boolean, release?: boolean }} kind
+ * @returns {{ CARGO_TARGET_DIR: string } & Record<string, string>}
+ */
+export function cargoEnvironment({ threads = false, release = false }) {
+  if (!threads && !release) return { CARGO_TARGET_DIR: cargoTarget };
+  const flags = [...(threads ? THREAD_FLAGS : ['-Ctarget-feature=+simd128']), ...(release ? remapFlags() : [])];
+  return {
+    CARGO_TARGET_DIR: join(cargoTarget, `${threads ? 'threads' : 'plain'}${release ? '-release' : ''}`),
+    CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
+    // The standard library ships without atomics, and rebuilding it is an unstable feature of Cargo.
+    ...(threads && { RUSTC_BOOTSTRAP: '1', CARGO_UNSTABLE_BUILD_STD: 'std,panic_abort' }),
+  };
+}
+
+/**
+ * Builds `build/wasm/NAME/NAME.js` (the glue) and `NAME_bg.wasm`, unless they are up to date, and returns their folder.
+ * @param {string} name
+ * @param {object} [options]
+ * @param {boolean} [options.release]
+ * @param {string} [options.features] Cargo features, if not the one called `name`
+ * @param {string} [options.example] a Cargo example with `crate-type = ["cdylib"]`, to build in place of the library
+ */
+export function buildModule(name, { release = true, features = name, example } = {}) {
+  const folder = join(generated, 'wasm', name);
+  const output = join(folder, `${name}_bg.wasm`);
+  const profile = release ? 'wasm' : 'wasm-dev';
+  const env = cargoEnvironment({ threads: name === 'threads', release });
+  const cargo = [
+    ...(example ? ['build', '--example', example] : ['rustc', '--lib', '--crate-type', 'cdylib']),
+    ...['--target', WASM_TARGET, '--profile', profile, '--no-default-features', '--features', features],
+  ];
+  const bindgen = ['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name];
+  const artifact = example ? join('examples', example.replaceAll('-', '_')) : 'endless_terrain';
+  const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, profile, artifact);
+
+  unlessFresh({ name, output, recipe: [cargo, env, bindgen, WASM_OPT_FLAGS] }, () => {
+    run('cargo', cargo, env);
+    rmSync(folder, { recursive: true, force: true });
+    run('wasm-bindgen', [...bindgen, `${compiled}.wasm`]);
+    if (release) run('wasm-opt', [...WASM_OPT_FLAGS, output, '-o', output]);
+    return `${compiled}.d`;
+  });
+  return folder;
+}
