@@ -12,7 +12,7 @@ const schema = join(generated, 'world.schema.json');
 /** Writes the JSON Schema and the TypeScript types of the world settings, both from the Rust definitions. */
 function generateSchema() {
   if (!existsSync(join(root, 'examples/schema.rs'))) return;
-  const cargo = ['run', '--example', 'schema', '--', generated];
+  const cargo = ['run', '--example', 'schema', '--', schema, join(generated, 'settings.d.ts')];
   unlessFresh({ name: 'schema', output: schema, recipe: cargo }, () => {
     run('cargo', cargo);
     return join(cargoTarget, 'debug/examples/schema.d');

@@ -1,0 +1,243 @@
+import type { WorldSettings } from '#settings';
+import type { World } from '../world.ts';
+import { type Fields, Inputs } from './inputs.ts';
+import { importStage, whenNear } from './lazy.ts';
+import { propertyOf, REFLECTED, ReflectingElement } from './reflect.ts';
+import { Shell } from './shell.ts';
+import type { Commands, Stage } from './stage.ts';
+import type { Changes, Labels, Position, Stats, TerrainEventMap, View } from './types.ts';
+
+/** After this long without the engine, the reader is told. Loading goes on, and may still succeed. */
+const PATIENCE_MS = 30_000;
+
+const WORLD_ATTRIBUTES = ['src', 'settings', 'preset', 'seed'];
+const COUNTS = [
+  'workers',
+  'frames',
+  'chunks',
+  'pending',
+  'triangles',
+  'drawCalls',
+  'bytes',
+  'frameMs',
+  'width',
+  'height',
+];
+
+type Listener<Type extends keyof TerrainEventMap> = (this: EndlessTerrainElement, event: TerrainEventMap[Type]) => void;
+
+interface TypedEvents {
+  addEventListener<Type extends keyof TerrainEventMap>(
+    type: Type,
+    listener: Listener<Type>,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<Type extends keyof TerrainEventMap>(
+    type: Type,
+    listener: Listener<Type>,
+    options?: boolean | EventListenerOptions,
+  ): void;
+}
+
+const Base = ReflectingElement as new () => TypedEvents & ReflectingElement;
+
+/** An endless landscape to fly over. */
+export class EndlessTerrainElement extends Base {
+  static readonly observedAttributes = [...REFLECTED, 'settings', 'view', 'labels'];
+
+  readonly #shell = new Shell(this);
+  readonly #inputs = new Inputs();
+  /** Exists while the element is in a document. Aborting it releases everything. */
+  #life: AbortController | undefined;
+  #started = false;
+  #stage: Stage | undefined;
+
+  /** Where the eye is now. Writing an object, or text as in the attribute, jumps there. */
+  get view(): View | undefined {
+    return this.#stage?.pilot.view() ?? this.#inputs.writtenView();
+  }
+
+  set view(view: View | string | null | undefined) {
+    this.#inputs.writeView(view);
+    this.#stage?.notify('attribute', 'view');
+  }
+
+  /** The world's settings, fully expanded once it has loaded. Writing them makes a new world. */
+  get settings(): WorldSettings {
+    return this.#stage?.source.settings ?? (this.#inputs.writtenSettings() as WorldSettings);
+  }
+
+  set settings(settings: WorldSettings | string | null | undefined) {
+    this.#inputs.writeSettings(settings as Fields);
+    this.#stage?.source.reload();
+  }
+
+  /** Replacements for the interface's text, by name. */
+  get labels(): Labels {
+    return this.#shell.labels;
+  }
+
+  set labels(labels: Labels | string | null | undefined) {
+    try {
+      this.#shell.labels = { ...(typeof labels === 'string' ? JSON.parse(labels) : labels) };
+    } catch (error) {
+      this.#shell.report('attribute', `labels must be a JSON object of texts. ${error}`);
+    }
+  }
+
+  /** The world on show, for queries and exports. The element disposes of it when another replaces it. */
+  get world(): World | undefined {
+    return this.#stage?.world;
+  }
+
+  /** Figures on the pool and the last frame. */
+  get stats(): Stats {
+    const zeros = Object.fromEntries(COUNTS.map((name) => [name, 0]));
+    return { pool: null, poolReason: 'not loaded', ...zeros, ...this.#stage?.stats() } as Stats;
+  }
+
+  /** Resolves once the view is drawn at its final detail, and rejects on an error. A lazy element starts loading. */
+  settled(): Promise<void> {
+    return this.#until(() => {
+      this.#shell.outcomes.throwFault();
+      return this.#stage?.isSettled() ?? false;
+    });
+  }
+
+  /** Changes settings by path, as in `{ 'layers.0.octaves': 3 }`: merged, once a frame, never moving the camera. */
+  update(changes: Changes): void {
+    this.#inputs.update(changes);
+    this.#stage?.source.update();
+  }
+
+  /** Flies to a view, clearing the ground on the way. */
+  async flyTo(...args: Parameters<Commands['flyTo']>): Promise<Awaited<ReturnType<Commands['flyTo']>>> {
+    const writes = this.#inputs.viewWrites;
+    return await this.#command((commands) => writes === this.#inputs.viewWrites && commands.flyTo(...args));
+  }
+
+  /** Finds a route over land to a place, draws it and follows it. */
+  async walkTo(...args: Parameters<Commands['walkTo']>): Promise<Awaited<ReturnType<Commands['walkTo']>>> {
+    return await this.#command((commands) => commands.walkTo(...args));
+  }
+
+  /** Starts or resumes the tour, or cruises if there is none. */
+  play(): Promise<void> {
+    return this.#command((commands) => commands.play());
+  }
+
+  /** Pauses the tour or the cruise. */
+  pause(): Promise<void> {
+    return this.#command((commands) => commands.pause());
+  }
+
+  /** Goes on to the tour's next stop. */
+  next(): Promise<void> {
+    return this.#command((commands) => commands.next());
+  }
+
+  /** Goes back to the tour's previous stop. */
+  previous(): Promise<void> {
+    return this.#command((commands) => commands.previous());
+  }
+
+  /** The simulation of travellers, shared if there is a `room`. Its code loads on first use. */
+  async session(): Promise<Awaited<ReturnType<Commands['session']>>> {
+    return await this.#command((commands) => commands.session());
+  }
+
+  /** The picture as an image file, without the interface; a PNG unless `type` says otherwise. */
+  async toBlob(type?: string, quality?: number): Promise<Blob> {
+    const copy = await this.#command((_, stage) => stage.picture.snapshot());
+    return new Promise((resolve, reject) => {
+      copy.toBlob(
+        (blob) => (blob ? resolve(blob) : reject(new Error('The picture could not be encoded'))),
+        type,
+        quality,
+      );
+    });
+  }
+
+  /** The ground under a point of the viewport, as a mouse event gives it; null for the sky. */
+  pick(clientX: number, clientY: number): Position | null {
+    return this.#stage?.pick(clientX, clientY) ?? null;
+  }
+
+  /** Outlines a square on the ground, from its north-west corner; null removes the outline. */
+  outline(region: { x: number; z: number; extent: number } | null): Promise<void> {
+    const { x, z, extent } = region ?? { x: 0, z: 0, extent: 0 };
+    return this.#command((_, stage) => stage.viewer.setOutline(x, z, extent));
+  }
+
+  connectedCallback(): void {
+    if (this.#life) return;
+    this.#life = new AbortController();
+    this.#adoptEarlyProperties();
+    if (this.loading.toLowerCase() === 'eager' || this.#shell.outcomes.waiting) this.#start();
+    else whenNear(this, this.#life.signal, () => this.#start());
+  }
+
+  disconnectedCallback(): void {
+    // A move is a removal and an insertion in one go, and keeps everything.
+    queueMicrotask(() => {
+      if (this.isConnected || !this.#life) return;
+      this.#life.abort();
+      this.#life = this.#stage = undefined;
+      this.#started = false;
+      this.#shell.reset();
+    });
+  }
+
+  attributeChangedCallback(name: string, _before: string | null, value: string | null): void {
+    if (name === 'view' || name === 'settings' || name === 'labels') {
+      this[name] = value?.trim() ? value : null;
+    } else if (WORLD_ATTRIBUTES.includes(name)) {
+      this.#inputs.wroteWorld(name);
+      this.#stage?.source.reload();
+    } else {
+      if (name === 'loading' && value?.toLowerCase() === 'eager') this.#start();
+      this.#shell.describe();
+      this.#stage?.notify('attribute', name);
+    }
+  }
+
+  /** A property written before the element was defined hides the accessor of its name, until it is written again. */
+  #adoptEarlyProperties(): void {
+    const properties = EndlessTerrainElement.observedAttributes.map(propertyOf);
+    for (const [name, value] of Object.entries(this)) {
+      if (properties.includes(name) && Reflect.deleteProperty(this, name)) Reflect.set(this, name, value);
+    }
+  }
+
+  async #start(): Promise<void> {
+    if (!this.#life || this.#started) return;
+    this.#started = true;
+    const [shell, { signal }] = [this.#shell, this.#life];
+    const fail = (code: string, error: unknown) => signal.aborted || shell.fail('start', code, error, true);
+    const slow = setTimeout(fail, PATIENCE_MS, 'timeout', `Its files did not arrive within ${PATIENCE_MS / 1000} s.`);
+    shell.setState('loading');
+    try {
+      const { prepareStage } = await importStage();
+      const createStage = await prepareStage(shell, this.#inputs, signal);
+      if (!signal.aborted) this.#stage = createStage();
+    } catch (error) {
+      fail('load', error);
+    } finally {
+      clearTimeout(slow);
+    }
+  }
+
+  #until(ready: () => boolean): Promise<void> {
+    const outcome = this.#shell.outcomes.until(ready);
+    this.#start();
+    this.#stage?.picture.updateActivity();
+    return outcome;
+  }
+
+  /** Runs a command as soon as there is a world, which may be at once. */
+  async #command<Result>(command: (commands: Commands, stage: Stage) => Result): Promise<Awaited<Result>> {
+    const ready = () => Boolean(this.#stage?.world) || Boolean(this.#shell.outcomes.throwFault('start', 'world'));
+    while (!this.#stage?.world) await this.#until(ready);
+    return await command(this.#stage.commands, this.#stage);
+  }
+}

@@ -1,0 +1,34 @@
+// When and how the rest of the element is fetched.
+
+/** Loading starts this far outside the viewport, so that the picture is there when the reader arrives. */
+const MARGIN = '300px';
+
+let preloaded = false;
+
+/** Calls `start` once `host` is near the viewport and rendered, unless `signal` aborts first. */
+export function whenNear(host: Element, signal: AbortSignal, start: () => void): void {
+  const options = { rootMargin: MARGIN, scrollMargin: MARGIN };
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    start();
+  }, options);
+  observer.observe(host);
+  signal.addEventListener('abort', () => observer.disconnect());
+}
+
+function preload(attributes: Partial<HTMLLinkElement>): void {
+  const link = Object.assign(document.createElement('link'), { crossOrigin: 'anonymous' }, attributes);
+  link.onload = link.onerror = () => link.remove();
+  document.head.append(link);
+}
+
+/** Asks for every file of the first view at once. Left alone, each would be found only by the one before it. */
+export function importStage(): Promise<typeof import('./stage.ts')> {
+  if (!preloaded) {
+    preloaded = true;
+    preload({ rel: 'preload', as: 'fetch', href: new URL('./wasm/view.wasm', import.meta.url).href });
+    preload({ rel: 'modulepreload', href: new URL('./wasm/view.js', import.meta.url).href });
+  }
+  return import('./stage.ts');
+}

@@ -1,0 +1,57 @@
+// The attributes that tune the viewer and the pilot.
+import type { Shell } from './shell.ts';
+import type { Stage } from './stage.ts';
+
+/** An attribute's number, or undefined if it is absent or empty. The engine checks the range. */
+function numberIn(attribute: string, text: string | null): number | undefined {
+  if (!text?.trim()) return undefined;
+  if (Number.isNaN(Number(text))) throw new Error(`${attribute} must be a number, but is "${text}"`);
+  return Number(text);
+}
+
+/** The `workers` attribute, or undefined to let the pool choose. */
+export function workerCount(shell: Shell): number | undefined {
+  const text = shell.host.getAttribute('workers')?.trim();
+  if (!text) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
+  shell.report('attribute', `workers must be a whole number from 0, but is "${text}"`);
+  return undefined;
+}
+
+export function options(stage: Stage): void {
+  const { viewer, pilot, signal } = stage;
+  const keyword = (name: string, absent: string, apply: (value: string) => void) =>
+    stage.watch(name, (text) => apply(text?.trim().toLowerCase() || absent));
+  const number = (name: string, apply: (value: number | undefined) => void) =>
+    stage.watch(name, (text) => apply(numberIn(name, text)));
+
+  let [authorsDraw, stopsDraw]: [string, string | undefined] = ['shaded', undefined];
+  keyword('draw', authorsDraw, (draw) => {
+    viewer.setDraw(draw);
+    [authorsDraw, stopsDraw] = [draw, undefined];
+  });
+  stage.on<string | undefined>('override', (draw) => {
+    if (draw === stopsDraw) return;
+    viewer.setDraw(draw?.toLowerCase() ?? authorsDraw);
+    stopsDraw = draw;
+  });
+
+  keyword('quality', 'auto', (quality) => viewer.setQuality(quality));
+  keyword('controls', 'fly', (controls) => pilot.setControls(controls));
+  number('detail', (detail) => viewer.setDetail(detail ?? 1));
+  number('max-fps', (rate) => viewer.setMaxFps(rate ?? Number.POSITIVE_INFINITY));
+  number('speed', (speed) => pilot.setSpeed(speed));
+
+  // A faulty view leaves the camera where it is, so the fall back to null that `watch` makes is passed over.
+  let appliedWrites = -1;
+  stage.watch('view', () => {
+    if (appliedWrites === stage.inputs.viewWrites) return;
+    appliedWrites = stage.inputs.viewWrites;
+    pilot.setView(stage.inputs.view);
+  });
+
+  const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+  reducedMotion.addEventListener('change', () => pilot.setReducedMotion(reducedMotion.matches), { signal });
+  pilot.setReducedMotion(reducedMotion.matches);
+  stage.watch('autoplay', (text) => pilot.setAutoplay(text !== null));
+}

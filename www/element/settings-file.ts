@@ -1,0 +1,62 @@
+import type { Fields } from './inputs.ts';
+
+const TIMEOUT_MS = 60_000;
+
+export interface LoadedFile {
+  fields: Fields;
+  /** What the URLs of its images are relative to. */
+  url: string | undefined;
+}
+
+/** Parses a settings object, and names `origin` in its errors. */
+export function parseSettings(text: string, origin: string): Fields {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`${origin} is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+async function download(url: string, signal: AbortSignal): Promise<LoadedFile> {
+  let text: string;
+  let response: Response;
+  try {
+    response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    text = await response.text();
+  } catch (error) {
+    throw Object.assign(new Error(`Could not load ${url}: ${(error as Error).message}`), { code: 'src' });
+  }
+  return { fields: parseSettings(text, url), url: response.url || url };
+}
+
+/** The file that `src` names. It is fetched once, however often the other attributes change. */
+export class SettingsFile {
+  #current: { src: string; file: Promise<LoadedFile>; request: AbortController } | undefined;
+
+  constructor(signal: AbortSignal) {
+    signal.addEventListener('abort', () => this.#current?.request.abort());
+  }
+
+  async read(src: string | null): Promise<LoadedFile> {
+    if (this.#current?.src === src) return this.#current.file;
+    this.#current?.request.abort();
+    this.#current = undefined;
+    if (!src) return { fields: {}, url: undefined };
+
+    const request = new AbortController();
+    const timer = setTimeout(() => request.abort(new Error(`no answer within ${TIMEOUT_MS / 1000} s`)), TIMEOUT_MS);
+    const current = { src, request, file: download(new URL(src, document.baseURI).href, request.signal) };
+    this.#current = current;
+    try {
+      return await current.file;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Lets the next `read` fetch again. */
+  forget(): void {
+    this.#current = undefined;
+  }
+}

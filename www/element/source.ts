@@ -1,0 +1,168 @@
+// Turns `src`, `settings`, `preset`, `seed` and `update` into the viewer's world.
+import type { WorldSettings } from '#settings';
+import { World } from '../world.ts';
+import type { Fields } from './inputs.ts';
+import { parseSettings, type SettingsFile } from './settings-file.ts';
+import type { Stage } from './stage.ts';
+import type { Changes } from './types.ts';
+
+/** Settings with all of these were saved fully expanded, and leave nothing for a preset to fill in. */
+const SAVED_FIELDS = ['version', 'layers', 'materials', 'light', 'water'];
+/** A hidden tab has no animation frames, and waits this long instead. */
+const HIDDEN_FRAME_MS = 100;
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
+
+/** Objects merge, and anything else replaces. */
+function merge(under: unknown, over: unknown): unknown {
+  if (!isObject(under) || !isObject(over)) return over;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
+  };
+}
+
+function nextFrame(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, HIDDEN_FRAME_MS);
+  });
+}
+
+export class WorldSource {
+  /** The author's world. */
+  world: World | undefined;
+  readonly #stage: Stage;
+  readonly #file: SettingsFile;
+  /** The author's world under a tour stop's changes, while there are any. */
+  #overridden: World | undefined;
+  #override: Changes = {};
+  /** The work under way. Aborting it keeps its result off the screen. */
+  #work: AbortController | undefined;
+  #reloading = false;
+  #changed = false;
+
+  constructor(stage: Stage, file: SettingsFile) {
+    this.#stage = stage;
+    this.#file = file;
+    stage.signal.addEventListener('abort', () => {
+      this.#work?.abort();
+      this.#overridden?.dispose();
+      this.world?.dispose();
+    });
+    this.reload();
+  }
+
+  /** Whether a write has yet to reach the viewer. */
+  get busy(): boolean {
+    return this.#work !== undefined;
+  }
+
+  /** Undefined while a newer world is on its way. */
+  get settings(): WorldSettings | undefined {
+    return this.#reloading ? undefined : this.world?.settings;
+  }
+
+  /** Makes the world anew, in place of any that is still loading. */
+  reload(): void {
+    this.#stage.notify('reload');
+    this.#run(true);
+  }
+
+  /** Applies the pending changes at the next frame. */
+  update(): void {
+    this.#changed = true;
+    if (!this.busy) this.#run(!this.world);
+  }
+
+  override(changes: Changes): void {
+    if (JSON.stringify(changes) === JSON.stringify(this.#override)) return;
+    this.#override = changes;
+    this.update();
+  }
+
+  async #run(reload: boolean): Promise<void> {
+    const { shell } = this.#stage;
+    this.#work?.abort();
+    this.#work = new AbortController();
+    const { signal } = this.#work;
+    this.#reloading = reload;
+    shell.outcomes.faults.delete('world');
+    if (shell.state === 'failed') shell.setState('loading');
+
+    try {
+      // Writes made in one go make one world.
+      await undefined;
+      if (reload) await this.#show(await this.#create(signal), signal);
+      while (this.#changed && this.world) {
+        await nextFrame();
+        signal.throwIfAborted();
+        await this.#show(this.world, signal);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#file.forget();
+      shell.fail('world', 'settings', error, !this.world);
+    }
+    if (signal.aborted) return;
+    this.#work = undefined;
+    this.#reloading = false;
+    shell.outcomes.check();
+    this.#stage.notify('idle');
+  }
+
+  async #create(signal: AbortSignal): Promise<World> {
+    signal.throwIfAborted();
+    const { host, inputs } = this.#stage;
+    const file = await this.#file.read(host.getAttribute('src'));
+    signal.throwIfAborted();
+    const inline = typeof inputs.settings === 'string' ? parseSettings(inputs.settings, 'settings') : inputs.settings;
+    let settings = inline === undefined ? file.fields : merge(file.fields, inline);
+    for (const name of ['preset', 'seed']) {
+      const value = host.getAttribute(name);
+      if (!value || inputs.replaced.has(name) || !isObject(settings)) continue;
+      const under: Fields = settings;
+      const saved = name === 'preset' && SAVED_FIELDS.every((field) => field in under);
+      settings = { ...(saved ? { seed: under.seed } : under), [name]: value };
+    }
+    return World.create(settings as WorldSettings, { signal, baseUrl: file.url });
+  }
+
+  /** Lays the changes over `base`, which is the present world or a new one, and hands the result to the viewer. */
+  async #show(base: World, signal: AbortSignal): Promise<void> {
+    const { inputs, viewer, pilot, shell } = this.#stage;
+    const [before, overriddenBefore] = [this.world, this.#overridden];
+    const pending = inputs.pending;
+    const earlier = inputs.applied.filter(([path]) => !pending.some(([other]) => other === path));
+    this.#changed = false;
+
+    const changed = await this.#tryChanges(base, base === before ? pending : [...earlier, ...pending], signal);
+    const world = changed ?? base;
+    const overridden = await this.#tryChanges(world, Object.entries(this.#override), signal);
+    if (!signal.aborted) {
+      inputs.pending = inputs.pending.filter((change) => !pending.includes(change));
+      if (changed) inputs.applied = [...earlier, ...pending];
+      [this.world, this.#overridden, this.#reloading] = [world, overridden, false];
+      viewer.setWorld((overridden ?? world).core);
+      if (before && base !== before && inputs.view === undefined) pilot.setView(undefined);
+    }
+    for (const old of new Set([before, overriddenBefore, base, changed, overridden])) {
+      if (old !== this.world && old !== this.#overridden) old?.dispose();
+    }
+    if (signal.aborted || world === before) return;
+    this.#stage.notify('world');
+    shell.outcomes.check();
+    shell.emit('worldchange');
+  }
+
+  /** A new world, or undefined if there are no changes or they are refused. */
+  async #tryChanges(world: World, changes: [string, unknown][], signal: AbortSignal): Promise<World | undefined> {
+    if (changes.length === 0 || signal.aborted) return undefined;
+    try {
+      return await world.updated(Object.fromEntries(changes));
+    } catch (error) {
+      if (!signal.aborted) this.#stage.shell.fail('world', 'settings', error);
+      return undefined;
+    }
+  }
+}
