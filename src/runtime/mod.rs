@@ -1,1 +1,26 @@
-//! Dispatcher, job pool, coroutines and queues.
+//! Dispatcher, job pool, coroutines and queues. Nothing here knows about terrain.
+
+mod action_queue;
+mod clock;
+mod completion;
+mod dispatcher;
+mod guard;
+mod message_queue;
+mod pool;
+mod recycler;
+mod thread;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
+
+pub use action_queue::{Action, ActionId, ActionQueue, ActionState, Handover, Progress};
+pub use clock::{Clock, ManualClock, SystemClock};
+pub use completion::{Abandoned, Completer, Completion, completion};
+pub use dispatcher::{Dispatcher, NextFrame, NoDispatcher, Remote, Sleep};
+pub use guard::Outcome;
+pub use message_queue::{Message, MessageQueue, Stage};
+pub use pool::{
+    Backend, Buffer, Delivery, FairScheduler, Group, Job, JobContext, JobControl, JobError, JobHandle, JobOptions,
+    JobSpan, Pool, PoolBuilder, PoolStats, Priority, Registry, Resource, ResourceId, Scheduler, Shared, Ticket,
+    WeakPool,
+};
+pub use recycler::{Recycled, Recycler};

@@ -1,0 +1,63 @@
+//! Runs jobs on the pool's own thread, in slices short enough to leave it responsive.
+
+use super::{
+    Launch, Link, News, Reply, Request, Sink,
+    runner::{OnPanic, Runner},
+};
+use crate::runtime::{Clock, Dispatcher, SystemClock};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    sync::{Mutex, PoisonError},
+};
+
+/// No job starts later than this into a slice.
+const SLICE_MS: f64 = 4.0;
+
+struct Inline {
+    runner: RefCell<Runner>,
+    scheduled: Cell<bool>,
+    dispatcher: Dispatcher,
+    sink: Sink,
+}
+
+pub(super) fn open(launch: Launch) -> Box<dyn Link> {
+    Box::new(Rc::new(Inline {
+        runner: RefCell::new(Runner::new(launch.registry.clone())),
+        scheduled: Cell::new(false),
+        dispatcher: launch.dispatcher.clone(),
+        sink: launch.sink,
+    }))
+}
+
+impl Link for Rc<Inline> {
+    fn send(&self, requests: Vec<Request>) {
+        self.runner.borrow_mut().accept(requests);
+        self.schedule();
+    }
+}
+
+impl Inline {
+    fn schedule(self: &Rc<Self>) {
+        if !self.runner.borrow().queue.is_empty() && !self.scheduled.replace(true) {
+            let inline = Rc::downgrade(self);
+            self.dispatcher.after_yield(move || inline.upgrade().into_iter().for_each(|inline| inline.run_slice()));
+        }
+    }
+
+    fn run_slice(self: &Rc<Self>) {
+        self.scheduled.set(false);
+        let replies = Mutex::new(Vec::new());
+        let send = |reply: Reply| replies.lock().unwrap_or_else(PoisonError::into_inner).push(reply);
+        let deadline = SystemClock.now_ms() + SLICE_MS;
+        loop {
+            let Some(run) = self.runner.borrow_mut().queue.pop_front() else { break };
+            send(run.execute(0, OnPanic::Report, &send));
+            if SystemClock.now_ms() >= deadline {
+                break;
+            }
+        }
+        self.schedule();
+        self.sink.tell(News::Replies(replies.into_inner().unwrap_or_else(PoisonError::into_inner)));
+    }
+}

@@ -1,0 +1,148 @@
+//! The inside of a web worker. A plain worker runs its jobs itself; the hub passes them to rayon's threads.
+
+use super::{
+    Reply,
+    runner::{OnPanic, Runner},
+    wire,
+};
+use crate::runtime::{
+    Clock, Registry, SystemClock,
+    web::{
+        host::{self, Wait},
+        worker,
+    },
+};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+    sync::Arc,
+};
+use wasm_bindgen::JsCast;
+
+/// A finished job's reply is held back about this long at most, for others to share its message.
+const BATCH_MS: f64 = 1.0;
+/// The worker reads its messages this often, and so hears of cancellations.
+const SLICE_MS: f64 = 8.0;
+
+thread_local!(static UNSENT: RefCell<Vec<Reply>> = const { RefCell::new(Vec::new()) });
+
+struct Server {
+    runner: RefCell<Runner>,
+    will_resume: Cell<bool>,
+    #[cfg(feature = "rayon-hub")]
+    hub: Option<hub::Hub>,
+}
+
+pub fn serve(registry: Registry) {
+    host::report_panics();
+    let server = Rc::new(Server {
+        runner: RefCell::new(Runner::new(Arc::new(registry))),
+        will_resume: Cell::new(false),
+        #[cfg(feature = "rayon-hub")]
+        hub: hub::Hub::new(),
+    });
+    send_now(Reply::Ready);
+    worker::listen_to_parent(Box::new(move |message| {
+        let Ok(requests) = wire::decode(message.unchecked_ref()) else {
+            wasm_bindgen::throw_str("the page runs another version");
+        };
+        server.runner.borrow_mut().accept(requests);
+        #[cfg(feature = "rayon-hub")]
+        if let Some(hub) = &server.hub {
+            hub.share_out(&mut server.runner.borrow_mut().queue);
+        }
+        if !server.will_resume.get() {
+            server.run_slice();
+        }
+    }));
+}
+
+impl Server {
+    fn run_slice(self: &Rc<Self>) {
+        let start = SystemClock.now_ms();
+        let (mut now, mut flushed) = (start, start);
+        while now - start < SLICE_MS {
+            let Some(run) = self.runner.borrow_mut().queue.pop_front() else { break };
+            if now - flushed + f64::from(run.order.expected_ms) > BATCH_MS {
+                flush();
+                flushed = now;
+            }
+            let done = run.execute(0, OnPanic::Die, &send_now);
+            UNSENT.with_borrow_mut(|unsent| unsent.push(done));
+            now = SystemClock.now_ms();
+        }
+        flush();
+        self.will_resume.set(!self.runner.borrow().queue.is_empty());
+        if self.will_resume.get() {
+            let server = self.clone();
+            host::later(Wait::Task, Box::new(move || server.run_slice()));
+        }
+    }
+}
+
+fn send_now(reply: Reply) {
+    UNSENT.with_borrow_mut(|unsent| unsent.push(reply));
+    // A job that the hub runs itself may report from a rayon thread, which has no line to the page.
+    if !is_rayon_thread() {
+        flush();
+    }
+}
+
+fn is_rayon_thread() -> bool {
+    #[cfg(feature = "rayon-hub")]
+    return rayon::current_thread_index().is_some();
+    #[cfg(not(feature = "rayon-hub"))]
+    false
+}
+
+fn flush() {
+    let replies = UNSENT.take();
+    if !replies.is_empty() {
+        worker::post_to_parent(&wire::encode(replies));
+    }
+}
+
+#[cfg(feature = "rayon-hub")]
+mod hub {
+    use super::{
+        super::{runner::Run, threads::Mailbox},
+        *,
+    };
+    use std::collections::VecDeque;
+
+    /// Waking a thread and being woken by it take longer than this much work, so an idle hub does it itself.
+    const TRIVIAL_MS: f32 = 0.1;
+
+    pub struct Hub(Arc<Mailbox>);
+
+    impl Hub {
+        /// `None` in a plain worker that runs the threaded build.
+        pub fn new() -> Option<Self> {
+            if !worker::is_hub() {
+                return None;
+            }
+            let mailbox = Arc::new(Mailbox::default());
+            let reader = mailbox.clone();
+            // Rayon's threads never return to their event loops, so they wake this task and it posts for them.
+            wasm_bindgen_futures::spawn_local(async move {
+                while let Some(replies) = reader.receive().await {
+                    worker::post_to_parent(&wire::encode(replies));
+                }
+            });
+            Some(Self(mailbox))
+        }
+
+        /// Takes the jobs that are worth a thread out of `queue`.
+        pub fn share_out(&self, queue: &mut VecDeque<Run>) {
+            // The hub and its reader hold the mailbox, and so does each job on a thread.
+            let is_idle = Arc::strong_count(&self.0) == 2;
+            let is_trivial = is_idle && queue.iter().map(|run| run.order.expected_ms).sum::<f32>() < TRIVIAL_MS;
+            for run in queue.iter_mut() {
+                run.order.input.buffers.iter_mut().for_each(crate::runtime::Buffer::make_portable);
+            }
+            if !is_trivial {
+                queue.drain(..).for_each(|run| rayon::spawn_fifo(self.0.task(run, OnPanic::Die)));
+            }
+        }
+    }
+}

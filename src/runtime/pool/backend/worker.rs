@@ -1,0 +1,124 @@
+//! The page's end of a web worker, be it a plain worker or the rayon hub, with the watchdog that notices its silence.
+
+use super::{Launch, Link, News, Request, Sink, wire};
+use crate::runtime::{
+    Backend,
+    web::{
+        host::{self, Wait},
+        worker::{self, WasmWorker},
+    },
+};
+use js_sys::Array;
+use std::{
+    cell::Cell,
+    rc::{Rc, Weak},
+};
+use wasm_bindgen::prelude::*;
+
+/// The watchdog counts ticks rather than reading the clock, so a blocked or suspended page blames no worker.
+const TICKS_OF_PATIENCE: u32 = 20;
+/// A job on its second try may be long rather than deadly.
+const SECOND_TRY_FACTOR: u32 = 6;
+
+pub struct Options {
+    pub entry: &'static str,
+    /// The URLs of the threaded build's script and wasm.
+    pub threaded: Option<(String, String)>,
+    pub patience_ms: f64,
+    pub linger_ms: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { entry: "pool_worker", threaded: None, patience_ms: 5000.0, linger_ms: 0.0 }
+    }
+}
+
+pub fn default_threads() -> usize {
+    let cores = worker::cores() as usize;
+    (if cores > 4 { cores - 1 } else { cores }).clamp(1, 8)
+}
+
+/// Why `backend` cannot run here, if that is known without trying.
+pub fn obstacle(backend: Backend, options: &Options) -> Option<&'static str> {
+    match backend {
+        Backend::Rayon if !worker::can_share_memory() => Some("no cross-origin isolation with SharedArrayBuffer"),
+        Backend::Rayon if options.threaded.is_none() && !cfg!(feature = "rayon-hub") => Some("no threaded build"),
+        _ => None,
+    }
+}
+
+struct Watched {
+    worker: WasmWorker,
+    sink: Sink,
+    tick_ms: f64,
+    /// How many silent ticks are too many; 0 while the worker owes nothing.
+    limit: Cell<u32>,
+    silent_ticks: Cell<u32>,
+    ticking: Cell<bool>,
+    has_spoken: Cell<bool>,
+}
+
+pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Launch) -> Box<dyn Link> {
+    let is_hub = backend == Backend::Rayon;
+    let build = options.threaded.as_ref().filter(|_| is_hub).map(|(script, wasm)| (&**script, &**wasm));
+    Box::new(Rc::new_cyclic(|watched: &Weak<Watched>| {
+        let watched = watched.clone();
+        let on_message = move |message| watched.upgrade().into_iter().for_each(|watched| watched.hear(&message));
+        Watched {
+            worker: WasmWorker::start(options.entry, build, if is_hub { threads } else { 0 }, Box::new(on_message)),
+            sink,
+            tick_ms: options.patience_ms / f64::from(TICKS_OF_PATIENCE),
+            limit: Cell::new(0),
+            silent_ticks: Cell::new(0),
+            ticking: Cell::new(false),
+            has_spoken: Cell::new(false),
+        }
+    }))
+}
+
+impl Link for Rc<Watched> {
+    fn send(&self, requests: Vec<Request>) {
+        self.worker.post(&wire::encode(requests));
+    }
+
+    fn expect(&self, answers: bool, patiently: bool) {
+        let factor = if patiently && self.has_spoken.get() { SECOND_TRY_FACTOR } else { 1 };
+        self.limit.set(if answers { TICKS_OF_PATIENCE * factor } else { 0 });
+        self.keep_ticking();
+    }
+}
+
+impl Watched {
+    fn hear(&self, message: &Result<JsValue, String>) {
+        self.silent_ticks.set(0);
+        self.has_spoken.set(true);
+        self.sink.tell(match message {
+            Err(cause) => News::Died(cause.clone()),
+            Ok(message) => match message.dyn_ref::<Array>().map(wire::decode) {
+                Some(Ok(replies)) => News::Replies(replies),
+                Some(Err(_)) => News::Died("it runs another version".into()),
+                None => return,
+            },
+        });
+    }
+
+    /// The timer also keeps Node's process alive for as long as answers are owed, and no longer.
+    fn keep_ticking(self: &Rc<Self>) {
+        if self.limit.get() > 0 && !self.ticking.replace(true) {
+            let watched = Rc::downgrade(self);
+            let tick = move || watched.upgrade().into_iter().for_each(|watched| watched.tick());
+            host::later(Wait::Timer(self.tick_ms), Box::new(tick));
+        }
+    }
+
+    fn tick(self: &Rc<Self>) {
+        self.ticking.set(false);
+        self.silent_ticks.set(if self.limit.get() == 0 { 0 } else { self.silent_ticks.get() + 1 });
+        if self.silent_ticks.get() <= self.limit.get() {
+            return self.keep_ticking();
+        }
+        let cause = if self.has_spoken.get() { "the worker went silent" } else { "the worker stayed silent at start" };
+        self.sink.tell(News::Died(cause.into()));
+    }
+}

@@ -1,0 +1,166 @@
+//! Bulk data in a job or its output.
+
+use super::parcel::Parcel;
+#[cfg(target_arch = "wasm32")]
+use crate::runtime::web::JsBytes;
+use crate::runtime::{Recycled, Recycler};
+use bytemuck::Pod;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::{Arc, LazyLock},
+};
+
+/// Words rather than bytes, so that the memory is aligned for every number type.
+static RECYCLER: LazyLock<Recycler<u64>> = LazyLock::new(|| Recycler::new(32));
+
+/// An array of plain values that crosses between threads without being serialised.
+///
+/// A worker fills it in recycled memory. From there it is copied once and transferred, and on the page it stays a
+/// JavaScript `ArrayBuffer`, which `into_js` hands over without a copy. Clones share the bytes until one is written.
+///
+/// The typed methods panic unless the byte length is a multiple of `T`'s size and `T` is aligned to at most 8.
+#[derive(Clone)]
+pub struct Buffer {
+    storage: Arc<Storage>,
+    byte_len: usize,
+}
+
+enum Storage {
+    Memory(Recycled<u64>),
+    #[cfg(target_arch = "wasm32")]
+    Js(JsBytes),
+}
+
+impl Buffer {
+    /// `len` zeroed values of `T`.
+    pub fn zeroed<T: Pod>(len: usize) -> Self {
+        let byte_len = len.saturating_mul(size_of::<T>());
+        Self::in_memory(RECYCLER.take(byte_len.div_ceil(8)), byte_len)
+    }
+
+    /// A copy of `values`.
+    pub fn from_slice<T: Pod>(values: &[T]) -> Self {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        Self::filled(bytes.len(), &|target| target.copy_from_slice(bytes))
+    }
+
+    fn filled(byte_len: usize, fill: &dyn Fn(&mut [u8])) -> Self {
+        let mut words = RECYCLER.take_stale(byte_len.div_ceil(8));
+        fill(&mut bytemuck::cast_slice_mut(&mut words)[..byte_len]);
+        Self::in_memory(words, byte_len)
+    }
+
+    fn in_memory(words: Recycled<u64>, byte_len: usize) -> Self {
+        Self { storage: Arc::new(Storage::Memory(words)), byte_len }
+    }
+
+    /// The length in bytes.
+    pub fn byte_len(&self) -> usize {
+        self.byte_len
+    }
+
+    /// The values, borrowed unless they have to be copied out of JavaScript.
+    pub fn as_slice<T: Pod>(&self) -> Cow<'_, [T]> {
+        match self.memory() {
+            Some(bytes) => Cow::Borrowed(bytemuck::cast_slice(bytes)),
+            None => Cow::Owned(self.to_vec()),
+        }
+    }
+
+    /// The values, for writing. They are copied first if they are shared or held by JavaScript.
+    pub fn as_mut_slice<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(self.bytes_mut())
+    }
+
+    /// A copy of the values.
+    pub fn to_vec<T: Pod>(&self) -> Vec<T> {
+        let mut values = vec![T::zeroed(); self.byte_len / size_of::<T>()];
+        self.copy_to(&mut values);
+        values
+    }
+
+    /// Copies the values into `target`, which must have the same byte length.
+    pub fn copy_to<T: Pod>(&self, target: &mut [T]) {
+        self.copy_bytes_to(bytemuck::cast_slice_mut(target));
+    }
+
+    fn copy_bytes_to(&self, target: &mut [u8]) {
+        match &*self.storage {
+            Storage::Memory(words) => target.copy_from_slice(&bytemuck::cast_slice(words)[..self.byte_len]),
+            #[cfg(target_arch = "wasm32")]
+            Storage::Js(bytes) => js_sys::Uint8Array::new(bytes.get()).copy_to(target),
+        }
+    }
+
+    fn memory(&self) -> Option<&[u8]> {
+        match &*self.storage {
+            Storage::Memory(words) => Some(&bytemuck::cast_slice(words)[..self.byte_len]),
+            #[cfg(target_arch = "wasm32")]
+            Storage::Js(_) => None,
+        }
+    }
+
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        if !matches!(Arc::get_mut(&mut self.storage), Some(Storage::Memory(_))) {
+            *self = Self::filled(self.byte_len, &|target| self.copy_bytes_to(target));
+        }
+        match Arc::get_mut(&mut self.storage) {
+            Some(Storage::Memory(words)) => &mut bytemuck::cast_slice_mut(words)[..self.byte_len],
+            _ => unreachable!(),
+        }
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+impl Buffer {
+    /// Wraps `bytes` without a copy. Leave them unchanged while a job holds them.
+    pub fn from_js(bytes: js_sys::ArrayBuffer) -> Self {
+        Self { byte_len: bytes.byte_length() as usize, storage: Arc::new(Storage::Js(JsBytes::new(bytes))) }
+    }
+
+    /// The bytes as an `ArrayBuffer` of exactly this length. A worker's output is handed over without a copy.
+    pub fn into_js(self) -> js_sys::ArrayBuffer {
+        match &*self.storage {
+            Storage::Js(bytes) if Arc::strong_count(&self.storage) == 1 => bytes.get().clone(),
+            Storage::Js(bytes) => bytes.get().slice(0),
+            Storage::Memory(_) => js_sys::Uint8Array::from(self.memory().unwrap_or_default()).buffer(),
+        }
+    }
+
+    /// Brings the bytes into wasm memory, where other threads can read them.
+    #[cfg(feature = "rayon-hub")]
+    pub(super) fn make_portable(&mut self) {
+        self.bytes_mut();
+    }
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self::zeroed::<u8>(0)
+    }
+}
+
+impl fmt::Debug for Buffer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Buffer({} bytes)", self.byte_len)
+    }
+}
+
+const OUTSIDE_POOL: &str = "a `Buffer` can be serialised only as part of a job or its output";
+
+impl Serialize for Buffer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Parcel::with_open(|parcel| parcel.buffers.push(self.clone()))
+            .ok_or_else(|| ser::Error::custom(OUTSIDE_POOL))?;
+        serializer.serialize_unit()
+    }
+}
+
+impl<'de> Deserialize<'de> for Buffer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <()>::deserialize(deserializer)?;
+        Parcel::with_open(|parcel| parcel.buffers.pop()).flatten().ok_or_else(|| de::Error::custom(OUTSIDE_POOL))
+    }
+}

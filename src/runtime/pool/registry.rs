@@ -1,0 +1,67 @@
+//! The job types that a pool can run.
+
+use super::{Job, JobContext, JobError, parcel::Parcel};
+
+type Run = fn(Parcel, &JobContext) -> Result<Parcel, JobError>;
+
+/// Job types by name. Any crate can add its own, and the page and its workers must add the same ones.
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Entry>);
+
+#[derive(Clone)]
+struct Entry {
+    kind: u32,
+    name: &'static str,
+    run: Run,
+}
+
+impl Registry {
+    /// An empty registry.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a job type.
+    ///
+    /// # Panics
+    /// If its name is taken, since jobs would then reach the wrong code.
+    pub fn register<J: Job>(&mut self) -> &mut Self {
+        self.add(J::NAME, |input, cx| Parcel::pack(&input.unpack::<J>()?.run(cx)?));
+        self
+    }
+
+    fn add(&mut self, name: &'static str, run: Run) {
+        let kind = kind_of(name);
+        if let Some(taken) = self.0.iter().find(|entry| entry.kind == kind) {
+            panic!("job `{name}` clashes with the registered job `{}`: give it another `NAME`", taken.name);
+        }
+        self.0.push(Entry { kind, name, run });
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|entry| entry.name == name)
+    }
+
+    pub(super) fn name(&self, index: usize) -> &'static str {
+        self.0[index].name
+    }
+
+    /// What names the type in messages. Indices would not do: a worker may run another build.
+    pub(super) fn kind(&self, index: usize) -> u32 {
+        self.0[index].kind
+    }
+
+    pub(super) fn run(&self, kind: u32, input: Parcel, cx: &JobContext) -> Result<Parcel, JobError> {
+        let entry = self.0.iter().find(|entry| entry.kind == kind);
+        (entry.ok_or("the worker's entry point does not register this job type")?.run)(input, cx)
+    }
+}
+
+/// FNV-1a.
+fn kind_of(name: &str) -> u32 {
+    name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
