@@ -8,7 +8,7 @@
 //! | `logic` | `logic` | logic tree, events, bridge, layers, lockstep |
 //! | `terrain` | `terrain` | world settings, noise, heights, meshes, routes |
 //! | `formats` | `formats` | heightmap and mesh files, in and out |
-//! | `stream` | `web` | which chunks to ask for, keep, draw and evict |
+//! | `stream` | `runtime` and `terrain` | which chunks to ask for, keep, draw and evict |
 //! | `sim` | `logic` and `terrain` | camera rigs, tours, travellers |
 //! | `render`, `web` | `view`, on wasm | WebGL2 and the JavaScript exports |
 //! | `cli` | `cli`, natively | the `endless-terrain` program |
@@ -25,7 +25,7 @@ pub mod terrain;
 #[cfg(feature = "formats")]
 pub mod formats;
 
-#[cfg(feature = "web")]
+#[cfg(all(feature = "runtime", feature = "terrain"))]
 pub mod stream;
 
 #[cfg(all(feature = "logic", feature = "terrain"))]
