@@ -1,11 +1,13 @@
 //! What JavaScript calls. Each wasm module of the package exports the parts that its feature selects.
 
+#[cfg(any(feature = "view", feature = "threads"))]
 pub mod page;
 
 #[cfg(feature = "view")]
 pub mod pilot;
 #[cfg(feature = "view")]
 pub mod viewer;
+#[cfg(feature = "view")]
 pub mod world;
 
 #[cfg(feature = "codecs")]
