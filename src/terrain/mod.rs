@@ -1,4 +1,23 @@
-//! World settings, noise and the height field.
+//! World settings, noise and the height field: pure functions, with no browser and no threads.
+//!
+//! Read [`Settings`], make a [`World`] of them, and ask it for heights, a [`Patch`] of ground, or props.
 
+mod field;
+mod grid;
+mod noise;
 pub mod products;
+#[cfg(feature = "runtime")]
+mod resource;
 pub mod route;
+mod salt;
+mod scenic;
+mod settings;
+mod surface;
+mod world;
+
+pub use field::{MAX_RASTER_PIXELS, Raster, RasterUnit};
+pub use grid::Grid;
+pub use scenic::Viewpoint;
+pub use settings::*;
+pub use surface::{Patch, Prop};
+pub use world::World;

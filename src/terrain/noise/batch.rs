@@ -1,0 +1,110 @@
+//! The samples that are evaluated together: a tile of a grid, or scattered points.
+//!
+//! Values are stored strip by strip. A strip is [`LANES`] neighbouring columns, and holds one vector for each row.
+//! Scattered points are strips of one row whose lanes differ in z as well as x.
+
+use super::lanes::{Floats, LANES, Words, splat};
+use super::lattice::{Cell, Lattice, Position, wrap};
+
+/// How far each sample is moved along x and z, in metres.
+pub type Displacement<'a> = Option<[&'a [Floats]; 2]>;
+
+#[derive(Default)]
+pub struct Batch {
+    /// Coordinates, padded to whole vectors.
+    xs: Vec<f64>,
+    zs: Vec<f64>,
+    pub rows: usize,
+    pub is_grid: bool,
+    /// The positions in the lattice that was last located: a vector for each strip, and for each `LANES` of `zs`.
+    pub along_x: Vec<Position>,
+    pub along_z: Vec<Position>,
+    pub row_table: super::gradient::RowTable,
+}
+
+impl Batch {
+    /// Makes this a grid, or a list of `cols` points, whose coordinates `coordinate(axis, index)` gives.
+    pub fn set(&mut self, cols: usize, rows: Option<usize>, period: f64, coordinate: &dyn Fn(usize, usize) -> f64) {
+        (self.is_grid, self.rows) = (rows.is_some(), rows.unwrap_or(1));
+        for (axis, (list, len)) in [(&mut self.xs, cols), (&mut self.zs, rows.unwrap_or(cols))].into_iter().enumerate()
+        {
+            list.clear();
+            list.extend((0..len.next_multiple_of(LANES)).map(|at| wrap(coordinate(axis, at.min(len - 1)), period)));
+        }
+    }
+
+    /// The number of vectors.
+    pub fn len(&self) -> usize {
+        self.xs.len() / LANES * self.rows
+    }
+
+    /// Calls `visit` with the index and the coordinates of each sample, in the order of storage.
+    pub fn for_each_sample(&self, visit: &mut dyn FnMut(usize, f64, f64)) {
+        let mut index = 0;
+        for strip in (0..self.xs.len()).step_by(LANES) {
+            for row in 0..self.rows {
+                for col in strip..strip + LANES {
+                    visit(index, self.xs[col], self.zs[if self.is_grid { row } else { col }]);
+                    index += 1;
+                }
+            }
+        }
+    }
+
+    pub fn locate(&mut self, lattice: &Lattice) {
+        lattice.locate(0, &self.xs, &mut self.along_x);
+        lattice.locate(1, &self.zs, &mut self.along_z);
+    }
+
+    /// Calls `visit` with the index of each vector and the cells that its displaced samples fall in.
+    #[inline(always)]
+    pub fn for_each_cell(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, &Cell)) {
+        self.locate(lattice);
+        let lattice = lattice.clone();
+        for (strip, &x) in self.along_x.iter().enumerate() {
+            for row in 0..self.rows {
+                let index = strip * self.rows + row;
+                let z = if self.is_grid {
+                    let Position { cell, fraction } = &self.along_z[row / LANES];
+                    let lane = row % LANES;
+                    Position { cell: Words::splat(cell.as_array()[lane]), fraction: splat(fraction.as_array()[lane]) }
+                } else {
+                    self.along_z[strip]
+                };
+                let (x, z) = match moved {
+                    Some([dx, dz]) => (lattice.displace(x, dx[index]), lattice.displace(z, dz[index])),
+                    None => (x, z),
+                };
+                visit(index, &lattice.cell(x, z));
+            }
+        }
+    }
+
+    /// Copies the first `cols` columns of `values` to rows of `out` that begin `stride` apart.
+    pub fn store(&self, values: &[Floats], cols: usize, out: &mut [f32], stride: usize) {
+        let rows = self.rows;
+        for row in 0..rows {
+            let (whole, rest) = out[row * stride..][..cols].as_chunks_mut::<LANES>();
+            // Adding zero turns -0, whose sign processors disagree on after a minimum, into 0.
+            let finish = |index: usize| (values[index] + 0.0).to_array();
+            let mut index = row;
+            for chunk in whole {
+                *chunk = finish(index);
+                index += rows;
+            }
+            if !rest.is_empty() {
+                rest.iter_mut().zip(finish(index)).for_each(|(slot, value)| *slot = value);
+            }
+        }
+    }
+
+    /// The reverse of [`store`](Self::store). `source` must be readable up to the end of the last strip.
+    pub fn load(&self, source: &[f32], stride: usize) -> Vec<Floats> {
+        let mut values = Vec::with_capacity(self.len());
+        for strip in (0..self.xs.len()).step_by(LANES) {
+            let vector = |row: usize| source[row * stride + strip..].first_chunk().copied().unwrap_or([0.0; LANES]);
+            values.extend((0..self.rows).map(|row| Floats::from(vector(row))));
+        }
+        values
+    }
+}

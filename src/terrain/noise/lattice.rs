@@ -1,0 +1,110 @@
+//! One octave's square lattice, and where samples fall in it.
+//!
+//! A coordinate is split into cell and fraction in `f64`, once for each column and row. The rest is `f32` at any
+//! distance from the origin, and no rounding depends on where a batch begins.
+
+use super::hash::{self, derive, unit};
+use super::lanes::{Floats, LANES, Words, round, signed, splat, split};
+
+/// Adding this to a float below 2⁵¹ rounds it to an integer, which then stands in the low bits.
+const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
+#[derive(Clone)]
+pub struct Lattice {
+    /// Cells per metre.
+    pub frequency: f64,
+    /// Where the world's origin lies, in cells. It keeps the octaves' lattice points apart.
+    pub shift: [f64; 2],
+    pub seeds: [u32; 2],
+    /// Cells in one period of a tiling world, or 0.
+    cells: u32,
+}
+
+/// Positions along one axis.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub cell: Words,
+    pub fraction: Floats,
+}
+
+/// The cells around some samples: the hashes of their two columns and two rows, and how far across them they lie.
+pub struct Cell {
+    pub columns: [Words; 2],
+    pub rows: [Words; 2],
+    pub x: Floats,
+    pub z: Floats,
+}
+
+impl Lattice {
+    /// A lattice with cells of about `size` metres: exactly that, unless a whole number must fit in `period`.
+    pub fn new(size: f64, seed: u32, offset: [f64; 2], period: f64) -> Self {
+        let cells = if period > 0.0 { ((period / size + 0.5) as u32).max(1) } else { 0 };
+        let frequency = if cells > 0 { f64::from(cells) / period } else { 1.0 / size };
+        let shift = |axis: usize| offset[axis] * frequency + f64::from(unit(derive(seed, 2 + axis as u32)));
+        Self { frequency, shift: [shift(0), shift(1)], seeds: [derive(seed, 0), derive(seed, 1)], cells }
+    }
+
+    /// Splits `coordinates`, a whole number of vectors along `axis`, into `positions`.
+    pub fn locate(&self, axis: usize, coordinates: &[f64], positions: &mut Vec<Position>) {
+        let (frequency, shift) = (self.frequency, self.shift[axis]);
+        positions.clear();
+        positions.extend(coordinates.as_chunks::<LANES>().0.iter().map(|chunk| {
+            let (mut cells, mut fractions) = ([0; LANES], [0.0; LANES]);
+            for lane in 0..LANES {
+                let position = chunk[lane] * frequency + shift;
+                let rounded = (position - 0.5) + ROUNDER;
+                let cell = rounded - ROUNDER;
+                fractions[lane] = (position - cell) as f32;
+                cells[lane] = match self.cells {
+                    0 => rounded.to_bits() as u32,
+                    period => (cell as i64).rem_euclid(period.into()) as u32,
+                };
+            }
+            Position { cell: cells.into(), fraction: fractions.into() }
+        }));
+    }
+
+    /// `position` moved by `metres`.
+    #[inline(always)]
+    pub fn displace(&self, position: Position, metres: Floats) -> Position {
+        let (steps, fraction) = split(position.fraction + metres * self.frequency as f32);
+        Position { cell: position.cell + steps, fraction }
+    }
+
+    /// The hashes of the lattice lines on either side of `cell`.
+    #[inline(always)]
+    pub fn lines(&self, axis: usize, cell: Words) -> [Words; 2] {
+        if self.cells > 0 {
+            return self.wrapped_lines(axis, cell);
+        }
+        let first = hash::spread(cell, axis, self.seeds[axis]);
+        [hash::fold(first), hash::fold(hash::spread_next(first, axis))]
+    }
+
+    #[inline(never)]
+    fn wrapped_lines(&self, axis: usize, cell: Words) -> [Words; 2] {
+        let period = Words::splat(self.cells);
+        [cell, cell + Words::splat(1)].map(|index| {
+            // The nearest multiple leaves a remainder within one period either side of zero.
+            let periods = round(signed(index) / splat(self.cells as f32)).fast_trunc_int().cast_unsigned();
+            let remainder = index - periods * period;
+            let negative = (remainder.cast_signed() >> 31_u32).cast_unsigned();
+            hash::fold(hash::spread(remainder + (negative & period), axis, self.seeds[axis]))
+        })
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, x: Position, z: Position) -> Cell {
+        Cell { columns: self.lines(0, x.cell), rows: self.lines(1, z.cell), x: x.fraction, z: z.fraction }
+    }
+}
+
+/// `coordinate` brought into the period that starts at zero. A period of 0 leaves it alone.
+pub fn wrap(coordinate: f64, period: f64) -> f64 {
+    if period > 0.0 { coordinate - (coordinate / period).floor() * period } else { coordinate }
+}
+
+/// The shortest offset that equals `offset` in a world with this period.
+pub fn nearest(offset: f64, period: f64) -> f64 {
+    wrap(offset + period / 2.0, period) - period / 2.0
+}

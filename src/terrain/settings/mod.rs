@@ -1,0 +1,243 @@
+//! World settings: one JSON shape, validated in one place for every entry point.
+
+mod ambience;
+mod cover;
+mod error;
+mod expand;
+mod presets;
+mod scalars;
+#[cfg(not(target_arch = "wasm32"))]
+mod schema;
+mod shape;
+mod table;
+mod update;
+mod value;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use ambience::{Light, Style, Water};
+pub use cover::{Biome, Climate, Material, Mottle, PropKind, Scatter};
+pub(crate) use cover::{FRACTIONS, HEIGHTS, SLOPES, TEMPERATURES};
+pub use error::{SettingsError, number_text};
+pub use presets::PRESETS;
+pub use scalars::{Color, Seed};
+#[cfg(not(target_arch = "wasm32"))]
+pub use schema::{json_schema, typescript};
+use shape::MAX_HEIGHT;
+pub use shape::{
+    Blend, ByteOrder, Erosion, Falloff, Fractal, Image, ImageEncoding, Layer, MAX_COORDINATE, Mask, MaskSource, Noise,
+    Terraces, Warp,
+};
+use table::{Kind, Read, number, record, whole};
+pub use value::{MAX_SETTINGS_BYTES, Value};
+
+/// The newest version of the settings format.
+pub const VERSION: u32 = 1;
+
+/// The most paths in one update.
+const MAX_CHANGES: usize = 4096;
+
+record! {
+    /// Every setting of a world, typed. [`Settings`] dereferences to it.
+    Fields {
+        /// The version of the settings format.
+        version: u32 = whole(VERSION, 1, VERSION),
+        /// Chooses the world: a 32-bit unsigned integer, or any text.
+        seed: Seed = Kind::Seed,
+        /// The noise layers that make the height, applied in order.
+        layers: Vec<Layer> = Kind::List(&Layer::KIND, 32),
+        /// Gullies and spurs that run down the slopes of the layers.
+        erosion: Erosion = Erosion::KIND,
+        /// Reshapes the eroded height: [input, output] points in metres, joined smoothly.
+        curve: Vec<[f32; 2]> = Kind::Curve(MAX_HEIGHT),
+        /// Cuts the height into steps, after the curve.
+        terraces: Terraces = Terraces::KIND,
+        /// Multiplies the height, after all layers.
+        multiplier: f32 = number(1.0, 0.0, 10_000.0),
+        /// Sinks the world all round, leaving one island.
+        falloff: Falloff = Falloff::KIND,
+        /// Heightmap files set into the terrain, last of all.
+        images: Vec<Image> = Kind::List(&Image::KIND, 16),
+        /// The world repeats seamlessly after this many metres in x and z. 0 never repeats.
+        period: f64 = number(0.0, 0.0, 1e6),
+        /// Height of the sea, in metres.
+        sea_level: f32 = number(0.0, -MAX_HEIGHT, MAX_HEIGHT),
+        /// The temperature and moisture fields that choose biomes.
+        climate: Climate = Climate::KIND,
+        /// Named ranges of climate, to which materials can be confined.
+        biomes: Vec<Biome> = Kind::List(&Biome::KIND, 32),
+        /// The noise that frays the edges of materials and varies their colour.
+        mottle: Mottle = Mottle::KIND,
+        /// Kinds of ground. The first covers everything, and each later one is painted over those before it.
+        materials: Vec<Material> = Kind::List(&Material::KIND, 32),
+        /// Trees and rocks, scattered by the seed.
+        props: Vec<Scatter> = Kind::List(&Scatter::KIND, 32),
+        /// How the ground is shaded.
+        style: Style = Style::KIND,
+        /// Sun and sky.
+        light: Light = Light::KIND,
+        /// The sea.
+        water: Water = Water::KIND,
+    }
+}
+
+/// Valid, fully expanded settings. They never change, and clones share them.
+///
+/// ```
+/// use endless_terrain::terrain::Settings;
+///
+/// let settings = Settings::from_json(r#"{ "preset": "islands", "seed": 7 }"#)?;
+/// assert_eq!(settings.seed.value(), 7);
+///
+/// let error = Settings::from_json(r#"{ "layers": [{ "octaves": 0 }] }"#).unwrap_err();
+/// assert_eq!(error.to_string(), "layers.0.octaves: expected a whole number from 1 to 24, got 0");
+/// # Ok::<(), endless_terrain::terrain::SettingsError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Settings(Arc<(Fields, Value)>);
+
+impl Settings {
+    /// Merges `given` over its preset, fills in defaults and validates the result.
+    pub fn from_value(given: &Value) -> Result<Self, SettingsError> {
+        // First, because a newer file would otherwise be refused for some field that this release does not know.
+        if let Some(version @ &Value::Number(number)) = given.get("version")
+            && number > f64::from(VERSION)
+        {
+            let parts = ["version ", &version.describe(), " needs a newer endless-terrain; this one reads version 1"];
+            return Err(SettingsError::new("version", &parts));
+        }
+        let mut value = expand::expand(&Fields::KIND, Some(given), Some(&presets::base_of(given)?), "")?;
+        if given.get("materials").is_some() && given.get("props").is_none() {
+            drop_orphan_props(&mut value)?;
+        }
+        let fields = Fields::read(&value);
+        fields.check_references()?;
+        Ok(Self(Arc::new((fields, value))))
+    }
+
+    /// Reads a settings file.
+    pub fn from_json(text: &str) -> Result<Self, SettingsError> {
+        Self::from_value(&Value::from_json(text)?)
+    }
+
+    /// One of [`PRESETS`] with a seed.
+    pub fn from_preset(name: &str, seed: u32) -> Result<Self, SettingsError> {
+        let (name, seed) = (Value::Text(name.to_owned()), Value::Number(seed.into()));
+        Self::from_value(&Value::Map(vec![("preset".to_owned(), name), ("seed".to_owned(), seed)]))
+    }
+
+    /// These settings with `changes`, an object such as `{"layers.0.octaves": 3}`.
+    ///
+    /// A change of `preset` starts again from that preset and keeps only the seed.
+    pub fn updated(&self, changes: &Value) -> Result<Self, SettingsError> {
+        if !matches!(changes, Value::Map(entries) if entries.len() <= MAX_CHANGES) {
+            return Err(SettingsError::new(
+                "",
+                &["expected an object of at most 4096 paths, got ", &changes.describe()],
+            ));
+        }
+        let mut value = self.to_value();
+        if let Some(preset) = changes.get("preset") {
+            let seed = value.get("seed").cloned().unwrap_or_default();
+            let fresh = Value::Map(vec![("preset".to_owned(), preset.clone()), ("seed".to_owned(), seed)]);
+            value = Self::from_value(&fresh)?.to_value();
+        }
+        for (path, change) in changes.entries() {
+            update::apply(&mut value, path, change)?;
+        }
+        Self::from_value(&value)
+    }
+
+    /// Every setting spelled out. It names no preset, so it gives the same world whatever becomes of the presets.
+    pub fn value(&self) -> &Value {
+        &self.0.1
+    }
+
+    /// A copy of [`value`](Self::value).
+    pub fn to_value(&self) -> Value {
+        self.value().clone()
+    }
+
+    /// [`value`](Self::value) as compact JSON.
+    pub fn to_json(&self) -> String {
+        self.value().to_json()
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let Ok(settings) = Self::from_value(&Value::Map(Vec::new())) else {
+            unreachable!("the default preset is valid")
+        };
+        settings
+    }
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
+}
+
+impl Deref for Settings {
+    type Target = Fields;
+
+    fn deref(&self) -> &Fields {
+        &self.0.0
+    }
+}
+
+/// Removes the base's props whose material the user has replaced. They are no mistake of the user's.
+fn drop_orphan_props(value: &mut Value) -> Result<(), SettingsError> {
+    let fields = Fields::read(value);
+    let mut props = value.get("props").map_or(&[][..], Value::items).to_vec();
+    let mut scatters = fields.props.iter();
+    props.retain(|_| scatters.next().is_some_and(|scatter| fields.material_index(&scatter.material).is_some()));
+    update::apply(value, "props", &Value::List(props))
+}
+
+impl Fields {
+    /// The position of the first material called `name`, in any letter case.
+    pub fn material_index(&self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The rules that span several fields.
+    fn check_references(&self) -> Result<(), SettingsError> {
+        let path = |list: &str, index: usize, field: &str| [list, ".", &index.to_string(), ".", field].concat();
+        for (index, layer) in self.layers.iter().enumerate() {
+            let source = layer.mask.layer as usize;
+            let applied_first = source < index && (layer.after_erosion || !self.layers[source].after_erosion);
+            if layer.mask.by == MaskSource::Layer && !applied_first {
+                let parts = ["expected a layer that is listed and applied before this one, got ", &source.to_string()];
+                return Err(SettingsError::new(&path("layers", index, "mask.layer"), &parts));
+            }
+        }
+        if let Some(index) = self.images.iter().position(|image| image.src.is_empty()) {
+            return Err(SettingsError::new(
+                &path("images", index, "src"),
+                &["expected the URL or path of a heightmap"],
+            ));
+        }
+        if self.period > 0.0 && self.period < 1.0 {
+            let parts = ["expected 0, or a number from 1 to 1000000, got ", &number_text(self.period)];
+            return Err(SettingsError::new("period", &parts));
+        }
+        if self.materials.is_empty() {
+            return Err(SettingsError::new("materials", &["expected at least one material"]));
+        }
+        let biomes: Vec<&str> = self.biomes.iter().map(|biome| biome.name.as_str()).collect();
+        let mut materials = Vec::new();
+        for (index, material) in self.materials.iter().enumerate() {
+            materials.push(material.name.as_str());
+            if !material.biome.is_empty() {
+                expand::find_name(&material.biome, &biomes, &path("materials", index, "biome"))?;
+            }
+        }
+        for (index, scatter) in self.props.iter().enumerate() {
+            expand::find_name(&scatter.material, &materials, &path("props", index, "material"))?;
+        }
+        Ok(())
+    }
+}

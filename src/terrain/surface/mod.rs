@@ -1,0 +1,9 @@
+//! What covers the height field: materials, their colours, and props.
+
+mod paint;
+mod patch;
+mod props;
+
+pub(super) use paint::Painter;
+pub use patch::Patch;
+pub use props::Prop;

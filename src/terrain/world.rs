@@ -1,0 +1,133 @@
+//! A world: settings made ready for sampling.
+
+use std::sync::Arc;
+
+use super::field::{HeightField, Raster};
+use super::grid::{Grid, Window};
+use super::noise::batch::Batch;
+use super::settings::{Settings, SettingsError};
+use super::surface::Painter;
+
+/// Scattered points in one batch.
+const POINTS_IN_BATCH: usize = 2048;
+
+/// An endless terrain. Everything about it is a pure function of position, with the same bits on every platform.
+///
+/// ```
+/// use endless_terrain::terrain::{Grid, Settings, World};
+///
+/// let world = World::new(Settings::from_preset("alpine", 7)?)?;
+/// let grid = Grid::square(1000.0, -500.0, 65, 4.0);
+/// let mut heights = vec![0.0; grid.len()];
+/// world.heights(&grid, 0.0, &mut heights);
+/// assert_eq!(heights[2 * 65 + 3], world.height_at(1012.0, -492.0));
+/// # Ok::<(), endless_terrain::terrain::SettingsError>(())
+/// ```
+pub struct World {
+    settings: Settings,
+    rasters: Vec<Arc<Raster>>,
+    pub(super) field: HeightField,
+    pub(super) painter: Painter,
+    range: [f32; 2],
+}
+
+impl World {
+    /// The world of settings that name no images.
+    pub fn new(settings: Settings) -> Result<Self, SettingsError> {
+        Self::with_rasters(settings, Vec::new())
+    }
+
+    /// The world of `settings`, given each of its images decoded, in order.
+    pub fn with_rasters(settings: Settings, rasters: Vec<Arc<Raster>>) -> Result<Self, SettingsError> {
+        if rasters.len() != settings.images.len() {
+            let (images, rasters) = (settings.images.len().to_string(), rasters.len().to_string());
+            return Err(SettingsError::new("images", &["expected ", &images, " decoded images, got ", &rasters]));
+        }
+        let field = HeightField::new(&settings, &rasters);
+        Ok(Self { painter: Painter::new(&settings), range: field.range(), field, settings, rasters })
+    }
+
+    /// The expanded settings.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The decoded images, in the order of the settings.
+    pub fn rasters(&self) -> &[Arc<Raster>] {
+        &self.rasters
+    }
+
+    /// The height at a point, in full detail. For more than a few, [`heights_at`](Self::heights_at) is much faster.
+    pub fn height_at(&self, x: f64, z: f64) -> f32 {
+        let mut height = [0.0];
+        self.heights_at(&[[x, z]], &mut height);
+        height[0]
+    }
+
+    /// The height at each `[x, z]`, in full detail.
+    ///
+    /// # Panics
+    /// If `out` is shorter than `points`.
+    pub fn heights_at(&self, points: &[[f64; 2]], out: &mut [f32]) {
+        let mut batch = Batch::default();
+        for (points, out) in points.chunks(POINTS_IN_BATCH).zip(out[..points.len()].chunks_mut(POINTS_IN_BATCH)) {
+            batch.set(points.len(), None, self.settings.period, &|axis, at| points[at][axis]);
+            let ground = self.field.sample(&mut batch, 0.0);
+            batch.store(&ground.heights, points.len(), out, 0);
+        }
+    }
+
+    /// The heights on `grid`, without what is finer than `cutoff` metres. A cutoff of 0 gives full detail, and then
+    /// each height equals [`height_at`](Self::height_at) exactly.
+    ///
+    /// # Panics
+    /// If `out` is shorter than the grid.
+    pub fn heights(&self, grid: &Grid, cutoff: f64, out: &mut [f32]) {
+        self.heights_window(grid, 0, 0, cutoff, out);
+    }
+
+    /// [`heights`](Self::heights) at `x + (first_col + col) * spacing` and `z + (first_row + row) * spacing`, so that
+    /// the parts of a large grid round as the whole does.
+    pub fn heights_window(&self, grid: &Grid, first_col: i64, first_row: i64, cutoff: f64, out: &mut [f32]) {
+        self.ground(Window::new(grid, first_col, first_row), cutoff, out, None);
+    }
+
+    /// `drainage` is left as it is where nothing is eroded.
+    pub(super) fn ground(&self, window: Window, cutoff: f64, heights: &mut [f32], mut drainage: Option<&mut [f32]>) {
+        let stride = window.grid.cols;
+        window.for_each_tile(self.settings.period, &mut |batch, tile| {
+            let (ground, first) = (self.field.sample(batch, cutoff), tile.row * stride + tile.col);
+            batch.store(&ground.heights, tile.cols, &mut heights[first..], stride);
+            if let Some(drainage) = drainage.as_mut().filter(|_| !ground.drainage.is_empty()) {
+                batch.store(&ground.drainage, tile.cols, &mut drainage[first..], stride);
+            }
+        });
+    }
+
+    /// Bounds on every height. They follow from the settings alone, so the terrain seldom comes near them.
+    pub fn height_range(&self) -> (f32, f32) {
+        self.range.into()
+    }
+
+    /// The height of the water, if there is any.
+    pub fn sea_level(&self) -> Option<f32> {
+        self.settings.water.enabled.then_some(self.settings.sea_level)
+    }
+
+    /// One unlit linear RGB colour for all ground at `height`, as a map would give it.
+    pub fn region_color(&self, height: f32) -> [f32; 3] {
+        self.painter.region_color(height)
+    }
+
+    /// Whether the two differ at most in their light and in the look of their water.
+    pub fn same_ground(&self, other: &Self) -> bool {
+        let mut entries = self.settings.value().entries().iter().zip(other.settings.value().entries());
+        entries.all(|(own, other)| matches!(own.0.as_str(), "light" | "water") || own == other)
+            && self.sea_level() == other.sea_level()
+            && self.rasters.iter().zip(&other.rasters).all(|(own, other)| {
+                let bits = |raster| bytemuck::cast_slice::<f32, u32>(Raster::samples(raster));
+                let alike = || (own.cols(), own.unit()) == (other.cols(), other.unit()) && bits(own) == bits(other);
+                Arc::ptr_eq(own, other) || alike()
+            })
+    }
+}
