@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 usage() {
   cat <<'END'
 ./build.sh                           build, then serve the page and print its URL (PORT picks the port)
-./build.sh build [--dev [MODULE...]] write dist/; --dev skips optimising (modules: view threads codecs sim schema js)
+./build.sh build [--dev [MODULE...]] write dist/; --dev skips optimising (modules: view threads codecs sim schema types js)
 ./build.sh test [STEP [ARG...]]      run every check, or one: lint types native wasm wasm-threads node browser
 ./build.sh bench [NAME...]           print the benchmark tables
 ./build.sh compat [ARG...]           the slower checks of sites, bundlers and other browsers

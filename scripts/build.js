@@ -2,11 +2,13 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleModule, bundleSite } from './bundle.js';
+import { writeDeclarations } from './declarations.js';
+import { writeManifest } from './manifest.js';
 import { cargoTarget, dist, Failure, generated, root, run } from './shell.js';
 import { unlessFresh } from './stamp.js';
 import { buildModule, MODULES } from './wasm.js';
 
-const PARTS = [...MODULES, 'schema', 'js'];
+const PARTS = [...MODULES, 'schema', 'types', 'js'];
 const schema = join(generated, 'world.schema.json');
 
 /** Writes the JSON Schema and the TypeScript types of the world settings, both from the Rust definitions. */
@@ -35,4 +37,8 @@ export async function build(args = []) {
   mkdirSync(dist);
   await Promise.all([bundleSite(release), ...MODULES.map((name) => bundleModule(name, release))]);
   if (existsSync(schema)) copyFileSync(schema, join(dist, 'world.schema.json'));
+  if (parts.includes('types')) {
+    writeDeclarations();
+    writeManifest();
+  }
 }

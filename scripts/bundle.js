@@ -1,7 +1,7 @@
 // Bundles www/ into dist/.
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build } from 'esbuild';
+import { basename, join } from 'node:path';
+import { build, transform } from 'esbuild';
 import { dist, generated, root } from './shell.js';
 
 /** Output name to source. Code that they share, or import on demand, goes to chunks beside them. */
@@ -9,6 +9,21 @@ const ENTRIES = { 'endless-terrain': 'www/endless-terrain.ts', world: 'www/world
 
 /** @param {string} path */
 const exists = (path) => existsSync(join(root, path));
+
+/**
+ * Minifies the style sheets that are imported as text, which esbuild would leave as they are.
+ * @type {import('esbuild').Plugin}
+ */
+const minifyInlineStyles = {
+  name: 'minify-inline-styles',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async (file) => {
+      if (file.with.type !== 'text') return undefined;
+      const { code } = await transform(readFileSync(file.path), { loader: 'css', minify: true });
+      return { contents: code.trim(), loader: 'text' };
+    });
+  },
+};
 
 /**
  * @param {boolean} release
@@ -23,6 +38,8 @@ function commonOptions(release) {
     minify: release,
     external: ['node:*'],
     loader: { '.svg': 'text', '.webp': 'file', '.jpg': 'file', '.png': 'file' },
+    plugins: [minifyInlineStyles],
+    charset: 'utf8',
     logLevel: 'warning',
   };
 }
@@ -41,12 +58,41 @@ export async function bundleModule(name, release) {
 }
 
 /**
+ * Makes each `import()` of a script ask for the chunks that its target needs as well. A browser would otherwise learn
+ * of them only once the target had arrived.
+ * @param {string} script a path among `outputs`
+ * @param {import('esbuild').Metafile['outputs']} outputs
+ */
+function importInParallel(script, outputs) {
+  /** @type {(path: string, kind: string) => string[]} */
+  const importsOf = (path, kind) => outputs[path]?.imports.filter((to) => to.kind === kind).map((to) => to.path) ?? [];
+  /** @type {(path: string) => string[]} */
+  const closure = (path) => [path, ...importsOf(path, 'import-statement').flatMap(closure)];
+  /** @type {(path: string) => string} */
+  const call = (path) => `import("./${basename(path)}")`;
+
+  let code = readFileSync(join(root, script), 'utf8');
+  for (const target of importsOf(script, 'dynamic-import')) {
+    const calls = [...new Set(closure(target))].map(call);
+    code = code.replaceAll(call(target), `Promise.all([${calls}]).then(([first])=>first)`);
+  }
+  writeFileSync(join(root, script), code);
+}
+
+/**
  * Writes the entry scripts, their chunks and the page.
  * @param {boolean} release
  */
 export async function bundleSite(release) {
   const entryPoints = Object.fromEntries(Object.entries(ENTRIES).filter(([, source]) => exists(source)));
-  await build({ ...commonOptions(release), entryPoints, outdir: dist, splitting: true });
+  const { metafile } = await build({
+    ...commonOptions(release),
+    entryPoints,
+    outdir: dist,
+    splitting: true,
+    metafile: true,
+  });
+  if ('endless-terrain' in entryPoints) importInParallel('dist/endless-terrain.js', metafile.outputs);
   if (!exists('index.html')) return;
   // In the checkout the page finds its scripts in dist/. There, they are beside it.
   writeFileSync(join(dist, 'index.html'), readFileSync(join(root, 'index.html'), 'utf8').replaceAll('./dist/', './'));

@@ -6,6 +6,7 @@ WASM_PACK_VERSION=0.14.0
 BINARYEN_VERSION=121
 MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.6.14
+SPHINX_VERSION=8.1.3
 # The command line tool only reads modules made by the same version of the crate.
 WASM_BINDGEN_VERSION=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)
 
@@ -149,13 +150,14 @@ need_test_tools() {
 }
 
 need_compat_tools() {
-  local mkdocs=$cache/mkdocs-material-$MKDOCS_MATERIAL_VERSION
-  if [ ! -x "$mkdocs/bin/mkdocs" ]; then
-    announce "MkDocs Material $MKDOCS_MATERIAL_VERSION"
-    { python3 -m venv "$mkdocs" && "$mkdocs/bin/pip" install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION"; } >&2 ||
+  local sites=$cache/mkdocs-material-$MKDOCS_MATERIAL_VERSION-sphinx-$SPHINX_VERSION
+  if [ ! -x "$sites/bin/mkdocs" ]; then
+    announce "MkDocs Material and Sphinx"
+    { python3 -m venv "$sites" &&
+      "$sites/bin/pip" install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION" "sphinx==$SPHINX_VERSION"; } >&2 ||
       missing "Python 3 with venv, for MkDocs," "sudo apt-get install python3-venv    # macOS: brew install python"
   fi
-  add_to_path "$mkdocs/bin"
+  add_to_path "$sites/bin"
   # Firefox has no WebGL2 in its headless mode, so on Linux it runs on a virtual display.
   if [ "$(uname)" = Darwin ]; then
     [ -d /Applications/Firefox.app ] || missing Firefox "brew install --cask firefox"

@@ -1,6 +1,7 @@
 // Playwright's `test`, with the servers running and every test failing on an error in the console.
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
+import { host } from './host.js';
 import { pageHtml, publish, serve } from './server.js';
 
 export { expect, pageHtml, publish, serve };
@@ -35,6 +36,17 @@ export const test = base.extend({
     await use(async (body = '', { isolated = false, page: target = page, ...options } = {}) => {
       await target.goto(origins[isolated ? 'isolated' : 'plain'] + publish(pageHtml(body, options)));
     });
+  },
+
+  /** `await startHost({ routes, headers })` starts a `host` that ends with the test. */
+  startHost: async ({ page }, use) => {
+    const hosts = [];
+    await use(async (options) => {
+      hosts.push(await host(options));
+      return hosts.at(-1);
+    });
+    await page.close();
+    for (const { stop } of hosts) stop();
   },
 });
 

@@ -1,6 +1,6 @@
 // The loaded side of the element. Each feature is a function of the Stage, in a file of its own.
 import type { PilotHandle, Viewer } from '#wasm/view';
-import { loadEngine } from '../engine/index.ts';
+import { type Engine, loadEngine, poolStats } from '../engine/index.ts';
 import type { World } from '../world.ts';
 import css from './chrome.css' with { type: 'text' };
 import { engagement } from './engagement.ts';
@@ -18,8 +18,6 @@ import { WorldSource } from './source.ts';
 import { toolbar } from './toolbar.ts';
 import { type TourCommands, tour } from './tour.ts';
 import type { Changes, Position, Stats } from './types.ts';
-
-type Engine = Awaited<ReturnType<typeof loadEngine>>;
 
 /** What the element's methods are forwarded to. */
 export type Commands = TourCommands & SessionCommands;
@@ -144,7 +142,8 @@ export class Stage {
   }
 
   stats(): Partial<Stats> {
-    return { ...this.viewer.stats(), ...this.engine.poolStats() };
+    const { pool = null, poolReason = '', workers = 0 } = poolStats(this.engine) ?? {};
+    return { ...this.viewer.stats(), pool, poolReason, workers };
   }
 
   pick(clientX: number, clientY: number): Position | null {
