@@ -38,3 +38,12 @@ export function barePage(body, script = '/lib/endless-terrain.js') {
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title>
 <script type="module" src="${script}"></script><body>${body}</body></html>`;
 }
+
+/** For holding a response back: `opened` resolves when `release` is called. */
+export function gate() {
+  let release;
+  const opened = new Promise((resolve) => {
+    release = resolve;
+  });
+  return { opened, release };
+}

@@ -1,0 +1,3 @@
+import 'endless-terrain';
+
+export { default } from 'vitepress/theme';
