@@ -3,6 +3,7 @@
 mod action_queue;
 mod clock;
 mod completion;
+mod coroutine;
 mod dispatcher;
 mod guard;
 mod message_queue;
@@ -15,6 +16,7 @@ pub mod web;
 pub use action_queue::{Action, ActionId, ActionQueue, ActionState, Handover, Progress};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use completion::{Abandoned, Completer, Completion, completion};
+pub use coroutine::{Coroutine, CoroutineError, CoroutineResult, Resumed, RoundRobin, Status, Turn, Yielder};
 pub use dispatcher::{Dispatcher, NextFrame, NoDispatcher, Remote, Sleep};
 pub use guard::Outcome;
 pub use message_queue::{Message, MessageQueue, Stage};

@@ -79,8 +79,8 @@ impl PoolBuilder {
         self
     }
 
-    /// Sets how long a worker may stay silent, when starting or with jobs in hand, before it is taken for dead. The
-    /// default is 5 s. A job on its second try gets six times as long.
+    /// Sets how long a worker with jobs in hand may stay silent before it is taken for dead. The default is 5 s.
+    /// A job on its second try gets six times as long, and a starting worker at least 5 s.
     pub fn patience(mut self, patience: Duration) -> Self {
         self.platform.patience_ms = milliseconds(patience);
         self

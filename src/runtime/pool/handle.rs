@@ -1,10 +1,12 @@
 //! How a job is submitted, and what its caller holds while it runs.
 
-use super::{JobError, Priority, WeakPool};
+use super::{JobError, Priority, WeakPool, protocol::Reply, state::Listener};
 use crate::runtime::Completion;
+use serde::de::DeserializeOwned;
 use std::{
     ops::Deref,
     pin::Pin,
+    rc::Rc,
     sync::atomic::{AtomicU32, Ordering},
     task::{Context, Poll},
 };
@@ -66,8 +68,25 @@ impl JobControl {
 
     /// Calls `callback` with what the job passes to [`JobContext::progress`](super::JobContext::progress).
     pub fn on_progress(&self, callback: impl Fn(f32) + 'static) {
-        let callback = std::rc::Rc::new(callback);
-        self.pool.update(|state| state.watch(self.slot, self.order, callback.clone()));
+        self.listen(Rc::new(move |reply| {
+            if let Reply::Progress { fraction, .. } = reply {
+                callback(*fraction);
+            }
+            Ok(())
+        }));
+    }
+
+    /// Calls `callback` with each message that the job [posts](super::JobContext::post), which must be of type `M`.
+    pub fn on_message<M: DeserializeOwned>(&self, callback: impl Fn(M) + 'static) {
+        self.listen(Rc::new(move |reply| match reply {
+            Reply::Message { parcel, .. } => parcel.clone().unpack().map(&callback),
+            _ => Ok(()),
+        }));
+    }
+
+    fn listen(&self, listener: Listener) {
+        // The clone keeps an unwanted listener from being dropped while the pool's state is borrowed.
+        self.pool.update(|state| state.listen(self.slot, self.order, listener.clone()));
     }
 
     /// Whether the job's outcome is decided. Its callback may still be waiting for a drain.

@@ -1,6 +1,6 @@
 //! What a job is, what it can ask of its worker, and how it can fail.
 
-use super::{Buffer, Resource, ResourceId, protocol::Reply, resource::Resources};
+use super::{Buffer, Resource, ResourceId, parcel::Parcel, protocol::Reply, resource::Resources};
 use crate::runtime::{Clock, SystemClock};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
@@ -108,7 +108,15 @@ impl JobContext<'_> {
     pub fn progress(&self, fraction: f32) {
         if is_due(&self.last_progress, PROGRESS_INTERVAL_MS) {
             (self.send)(Reply::Progress { slot: self.slot, fraction });
+            self.is_cancelled();
         }
+    }
+
+    /// Sends `message` to the caller's [`on_message`](super::JobControl::on_message). Messages arrive in order, and
+    /// before the job's outcome.
+    pub fn post<M: Serialize>(&self, message: &M) -> Result<(), JobError> {
+        (self.send)(Reply::Message { slot: self.slot, parcel: Parcel::pack(message)? });
+        self.check()
     }
 
     /// The resource that [`Pool::share`](super::Pool::share) named `id`.

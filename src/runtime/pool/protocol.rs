@@ -36,6 +36,10 @@ pub(super) enum Reply {
         slot: u32,
         fraction: f32,
     },
+    Message {
+        slot: u32,
+        parcel: Parcel,
+    },
     Done(Report),
 }
 

@@ -17,6 +17,8 @@ use wasm_bindgen::prelude::*;
 
 /// The watchdog counts ticks rather than reading the clock, so a blocked or suspended page blames no worker.
 const TICKS_OF_PATIENCE: u32 = 20;
+/// A worker gets at least this long to start.
+const START_PATIENCE_MS: f64 = 5000.0;
 /// A job on its second try may be long rather than deadly.
 const SECOND_TRY_FACTOR: u32 = 6;
 
@@ -83,8 +85,12 @@ impl Link for Rc<Watched> {
     }
 
     fn expect(&self, answers: bool, patiently: bool) {
-        let factor = if patiently && self.has_spoken.get() { SECOND_TRY_FACTOR } else { 1 };
-        self.limit.set(if answers { TICKS_OF_PATIENCE * factor } else { 0 });
+        self.limit.set(match (answers, self.has_spoken.get(), patiently) {
+            (false, ..) => 0,
+            (true, false, _) => TICKS_OF_PATIENCE.max((START_PATIENCE_MS / self.tick_ms) as u32),
+            (true, true, false) => TICKS_OF_PATIENCE,
+            (true, true, true) => TICKS_OF_PATIENCE * SECOND_TRY_FACTOR,
+        });
         self.keep_ticking();
     }
 }

@@ -9,7 +9,7 @@ use super::{
     Scheduler, Ticket, WeakPool, backend,
     lane::{HORIZON_MS, Lane, LinkId},
     parcel::Parcel,
-    protocol::Request,
+    protocol::{Reply, Request},
     resource::{Held, Lease, unknown_resource},
 };
 use crate::runtime::Dispatcher;
@@ -23,6 +23,8 @@ use std::{
 };
 
 pub(super) type Callback = Box<dyn FnOnce(Result<Parcel, JobError>)>;
+/// Sees the progress and the messages of one job.
+pub(super) type Listener = Rc<dyn Fn(&Reply) -> Result<(), JobError>>;
 type Call = (Delivery, Box<dyn FnOnce()>);
 
 pub(super) struct State {
@@ -75,7 +77,7 @@ enum Place {
 /// Whatever can run other code when it is called or dropped.
 struct Caller {
     then: Callback,
-    on_progress: Option<Rc<dyn Fn(f32)>>,
+    listeners: Vec<Listener>,
     leases: Vec<Rc<Lease>>,
     pool: Pool,
 }
@@ -129,7 +131,7 @@ impl State {
     ) -> (usize, u64) {
         self.submitted += 1;
         let order = self.submitted;
-        let mut caller = Caller { then, on_progress: None, leases: Vec::new(), pool };
+        let mut caller = Caller { then, listeners: Vec::new(), leases: Vec::new(), pool };
         let (type_index, input) = match self.admit(name, input, &mut caller.leases) {
             Ok(admitted) => admitted,
             Err(error) => {
@@ -193,11 +195,9 @@ impl State {
         self.open_job(slot, order).is_some()
     }
 
-    pub fn watch(&mut self, slot: usize, order: u64, on_progress: Rc<dyn Fn(f32)>) {
-        let caller = self.open_job(slot, order).and_then(|job| job.caller.as_mut());
-        if let Some(replaced) = caller.and_then(|caller| caller.on_progress.replace(on_progress)) {
-            self.outbox.push((Delivery::Immediate, Box::new(|| drop(replaced))));
-            self.wants_turn = true;
+    pub fn listen(&mut self, slot: usize, order: u64, listener: Listener) {
+        if let Some(Entry { caller: Some(caller), .. }) = self.open_job(slot, order) {
+            caller.listeners.push(listener);
         }
     }
 
@@ -252,9 +252,9 @@ impl State {
             Err(_) => &mut self.stats.failed,
         } += 1;
         let call = move || {
-            let Caller { then, on_progress, leases, pool } = caller;
+            let Caller { then, listeners, leases, pool } = caller;
             then(outcome);
-            drop((on_progress, leases, pool));
+            drop((listeners, leases, pool));
         };
         self.outbox.push((delivery, Box::new(call)));
         self.wants_turn = true;

@@ -122,11 +122,11 @@ impl State {
         match reply {
             Reply::Ready => self.lanes[index].ready = true,
             Reply::Pulse { slot } => return !self.is_wanted(slot as usize),
-            Reply::Progress { slot, fraction } => {
-                if let Some(Entry { options, caller: Some(caller), .. }) = &self.jobs[slot as usize]
-                    && let Some(on_progress) = caller.on_progress.clone()
-                {
-                    self.outbox.push((options.delivery, Box::new(move || on_progress(fraction))));
+            Reply::Progress { slot, .. } | Reply::Message { slot, .. } => {
+                if let Some(Entry { options, caller: Some(caller), .. }) = &self.jobs[slot as usize] {
+                    let (listeners, dispatcher) = (caller.listeners.clone(), self.dispatcher.clone());
+                    let call = move || listeners.iter().for_each(|listener| dispatcher.post(|| listener(&reply)));
+                    self.outbox.push((options.delivery, Box::new(call)));
                 }
             }
             Reply::Done(report) => self.finish(report),
