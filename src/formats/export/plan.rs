@@ -1,0 +1,233 @@
+//! From what the user asked for to what will be written, with every limit checked before any work.
+
+use serde::Deserialize;
+
+use super::{Engine, Format};
+use crate::formats::{Error, require};
+use crate::terrain::MAX_COORDINATE;
+use crate::terrain::products::Region;
+
+/// The most tiles along each axis.
+pub const MAX_TILES: usize = 1024;
+
+/// What to export. Everything is optional: the default is a 16-bit PNG of 1025² samples a metre apart, centred on the
+/// origin.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// The main file's name, from which the others are made. Without `format` or `engine`, its extension decides.
+    pub name: Option<String>,
+    /// The main file's format.
+    pub format: Option<Format>,
+    /// Picks the format, row order and axes that an engine needs.
+    #[serde(rename = "for")]
+    pub engine: Option<Engine>,
+    /// Further maps of the same ground: `Splat`, `Props`, `Color` or `Normal`.
+    pub maps: Vec<Format>,
+    /// Samples along a side of each tile.
+    pub size: Option<usize>,
+    /// Metres between samples.
+    pub spacing: Option<f64>,
+    /// Metres along a side of each tile, in place of `spacing`.
+    pub extent: Option<f64>,
+    /// The western edge.
+    pub x: Option<f64>,
+    /// The northern edge.
+    pub z: Option<f64>,
+    /// The middle of the whole export, in place of `x` and `z`.
+    pub center: Option<[f64; 2]>,
+    /// The heights that 0 and 65535 stand for. The default is the export's own lowest and highest.
+    pub range: Option<[f64; 2]>,
+    /// How many tiles there are, eastward and southward.
+    pub tiles: Option<[usize; 2]>,
+    /// Writes this tile alone, counted from 0.
+    pub tile: Option<Tile>,
+}
+
+impl Options {
+    /// Reads options from a JSON object with these fields, where `engine` is called `for`.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        let invalid = |error: serde_json::Error| Error::Invalid(error.to_string());
+        let fields: serde_json::Map<String, serde_json::Value> = serde_json::from_str(json).map_err(invalid)?;
+        // Trying the fields one by one lets the error name the one at fault.
+        for (name, value) in &fields {
+            Self::deserialize(serde_json::json!({ name: value }))
+                .map_err(|error| Error::Invalid(format!("{name}: {error}")))?;
+        }
+        Self::deserialize(serde_json::Value::Object(fields)).map_err(invalid)
+    }
+}
+
+/// A tile's column and row, counted from the north-west.
+pub type Tile = [usize; 2];
+
+/// [`Options`] that were checked and completed.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(super) format: Format,
+    pub(super) engine: Option<Engine>,
+    pub(super) maps: Vec<Format>,
+    pub(super) size: usize,
+    pub(super) spacing: f64,
+    pub(super) x: f64,
+    pub(super) z: f64,
+    pub(super) range: Option<[f64; 2]>,
+    pub(super) tiles: [usize; 2],
+    only: Option<Tile>,
+    pub(super) numbered: bool,
+    pub(super) stem: String,
+    pub(super) extension: String,
+}
+
+impl Plan {
+    /// Checks `options`. The error names the option, its value and what is allowed.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        let name = options.name.as_deref().unwrap_or("terrain");
+        let (stem, extension) = name.rsplit_once('.').map_or((name, None), |(stem, extension)| (stem, Some(extension)));
+        require!(!stem.is_empty(), "the name \"{name}\" needs something before its extension");
+        let format = main_format(options, extension)?;
+        let usual = if options.engine == Some(Engine::Unity) { "raw" } else { format.extensions()[0] };
+
+        let size = options.size.unwrap_or(options.engine.map_or(1025, Engine::default_size));
+        options.engine.map_or(Ok(()), |engine| engine.check_size(size))?;
+        let (largest, kind) = (format.max_size(), format.name());
+        require!((2..=largest).contains(&size), "size is {size}, but {kind} takes 2 to {largest}; use tiles for more");
+
+        let tiles = tiles(options)?;
+        let spacing = spacing(options, size)?;
+        let [x, z] = corner(options, tiles.map(|count| (count * (size - 1)) as f64 * spacing))?;
+        if let Some([min, max]) = options.range {
+            require!(min < max && (max - min).is_finite(), "range is {min},{max}, but must be MIN,MAX with MIN < MAX");
+        }
+
+        let plan = Self {
+            format,
+            engine: options.engine,
+            maps: maps(options, format)?,
+            size,
+            spacing,
+            x,
+            z,
+            range: options.range,
+            tiles,
+            only: options.tile,
+            numbered: options.tiles.is_some(),
+            stem: stem.to_owned(),
+            extension: extension.unwrap_or(usual).to_owned(),
+        };
+        if plan.has(Format::Props) {
+            plan.region([0, 0])
+                .check_for_props()
+                .map_err(|error| Error::Invalid(format!("{error}; use tiles for more")))?;
+        }
+        Ok(plan)
+    }
+
+    /// The tiles to write, row by row.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.all_tiles().filter(|&tile| self.only.is_none_or(|only| only == tile))
+    }
+
+    /// Whether the files are few and small enough to be held all at once: no more than the largest single tile.
+    pub fn fits_in_memory(&self) -> bool {
+        let (count, side) = (self.tiles().count() as u64, self.size as u64 - 1);
+        count <= 4096 && count * side * side <= (self.format.max_size() as u64).pow(2)
+    }
+
+    pub(super) fn all_tiles(&self) -> impl Iterator<Item = Tile> + use<> {
+        let [cols, rows] = self.tiles;
+        (0..rows).flat_map(move |row| (0..cols).map(move |col| [col, row]))
+    }
+
+    /// The main format, then the maps.
+    pub(super) fn formats(&self) -> impl Iterator<Item = Format> {
+        std::iter::once(self.format).chain(self.maps.iter().copied())
+    }
+
+    pub(super) fn has(&self, format: Format) -> bool {
+        self.formats().any(|own| own == format)
+    }
+
+    /// Metres along a side of one tile.
+    pub(super) fn extent(&self) -> f64 {
+        (self.size - 1) as f64 * self.spacing
+    }
+
+    /// Every tile is a part of one grid, so neighbours compute their common edge from the same numbers.
+    pub(super) fn region(&self, [col, row]: Tile) -> Region {
+        let step = self.size - 1;
+        Region::unchecked(self.x, self.z, self.size, self.spacing).shifted((col * step) as i64, (row * step) as i64)
+    }
+
+    /// The tile's north-west sample.
+    pub(super) fn corner(&self, tile: Tile) -> [f64; 2] {
+        self.region(tile).corner()
+    }
+}
+
+fn main_format(options: &Options, extension: Option<&str>) -> Result<Format, Error> {
+    let implied = extension.and_then(Format::from_extension);
+    let format = match (options.engine, options.format, extension) {
+        (Some(engine), Some(format), _) if format != engine.format() => {
+            let (engine, needed, given) = (engine.title(), engine.format().name(), format.name());
+            return Err(Error::Invalid(format!("{engine} takes {needed}, not {given}; leave the format out")));
+        }
+        (Some(engine), ..) => engine.format(),
+        (None, Some(format), _) => format,
+        (None, None, None) => Format::Png16,
+        (None, None, Some(extension)) => implied.ok_or_else(|| {
+            let formats = Format::ALL.map(Format::name).join(", ");
+            Error::Invalid(format!("no format goes by .{extension}; set the format to one of {formats}"))
+        })?,
+    };
+    if let (Some(extension), Some(_)) = (extension, implied) {
+        let (kind, fitting) = (format.name(), format.extensions().join(" or ."));
+        require!(format.has_extension(extension), "the name ends in .{extension}, but {kind} is saved as .{fitting}");
+    }
+    Ok(format)
+}
+
+fn maps(options: &Options, main: Format) -> Result<Vec<Format>, Error> {
+    const MAPS: [Format; 4] = [Format::Splat, Format::Props, Format::Color, Format::Normal];
+    for map in &options.maps {
+        require!(MAPS.contains(map), "maps has {}, but takes only splat, props, color and normal", map.name());
+    }
+    Ok(MAPS.into_iter().filter(|map| *map != main && options.maps.contains(map)).collect())
+}
+
+fn tiles(options: &Options) -> Result<[usize; 2], Error> {
+    let [cols, rows] = options.tiles.unwrap_or([1, 1]);
+    let allowed = 1..=MAX_TILES;
+    require!(
+        allowed.contains(&cols) && allowed.contains(&rows),
+        "tiles is {cols}x{rows}, but must be 1 to {MAX_TILES} each way"
+    );
+    if let Some([col, row]) = options.tile {
+        require!(options.tiles.is_some(), "tile is {col},{row}, but tiles is not set");
+        let (last_col, last_row) = (cols - 1, rows - 1);
+        require!(col < cols && row < rows, "tile is {col},{row}, but tiles run from 0,0 to {last_col},{last_row}");
+    }
+    Ok([cols, rows])
+}
+
+fn spacing(options: &Options, size: usize) -> Result<f64, Error> {
+    let (name, value, steps) = match (options.spacing, options.extent) {
+        (Some(_), Some(_)) => return Err(Error::Invalid("set spacing or extent, not both".to_owned())),
+        (None, Some(extent)) => ("extent", extent, size - 1),
+        (spacing, None) => ("spacing", spacing.unwrap_or(1.0), 1),
+    };
+    let spacing = value / steps as f64;
+    require!(spacing > 0.0 && spacing.is_finite(), "{name} is {value}, but must be a number above 0");
+    Ok(spacing)
+}
+
+fn corner(options: &Options, [width, depth]: [f64; 2]) -> Result<[f64; 2], Error> {
+    require!(options.center.is_none() || options.x.or(options.z).is_none(), "set center, or x and z, not both");
+    let [middle_x, middle_z] = options.center.unwrap_or_default();
+    let (x, z) = (options.x.unwrap_or(middle_x - width / 2.0), options.z.unwrap_or(middle_z - depth / 2.0));
+    for (axis, start, end) in [("x", x, x + width), ("z", z, z + depth)] {
+        let within = start.abs() <= MAX_COORDINATE && end.abs() <= MAX_COORDINATE;
+        require!(within, "{axis} would run from {start} to {end}, but coordinates reach only ±1e9");
+    }
+    Ok([x, z])
+}

@@ -1,0 +1,129 @@
+//! Where a ray meets the ground.
+//!
+//! The ray is sampled in batches of equal steps. A step is known to be clear when the clearances at its two ends are
+//! more than the steepest ground could use up over its length; otherwise the next batch takes shorter steps.
+
+use crate::terrain::{MAX_COORDINATE, World};
+
+/// Points evaluated at once, which costs little more than one.
+const BATCH: usize = 8;
+/// Rise over run that the march allows for. Steeper ground is hit too, unless it is a spire thinner than a step.
+const STEEPEST: f64 = 2.5;
+/// The shortest step in metres, and as a share of the distance gone: a thousandth is about a pixel.
+const LEAST_STEP: f64 = 0.25;
+const LEAST_STEP_SHARE: f64 = 0.001;
+/// Metres to which a crossing is narrowed down before it is interpolated.
+const PRECISION: f64 = 0.02;
+
+struct Ray<'a> {
+    world: &'a World,
+    origin: [f64; 3],
+    /// Of unit length.
+    direction: [f64; 3],
+}
+
+impl Ray<'_> {
+    fn at(&self, distance: f64) -> [f64; 3] {
+        let ([x, y, z], [dx, dy, dz]) = (self.origin, self.direction);
+        [x + dx * distance, y + dy * distance, z + dz * distance]
+    }
+
+    fn clearance(&self, distance: f64) -> f64 {
+        let [x, y, z] = self.at(distance);
+        y - f64::from(self.world.height_at(x, z))
+    }
+
+    /// Metres above the ground after each of the steps from `start`.
+    fn clearances(&self, start: f64, step: f64) -> [f64; BATCH] {
+        let (mut points, mut clearances, mut heights) = ([[0.0; 2]; BATCH], [0.0; BATCH], [0.0; BATCH]);
+        for (index, (point, clearance)) in points.iter_mut().zip(&mut clearances).enumerate() {
+            let [x, y, z] = self.at(start + step * (index + 1) as f64);
+            (*point, *clearance) = ([x, z], y);
+        }
+        self.world.heights_at(&points, &mut heights);
+        clearances.iter_mut().zip(heights).for_each(|(clearance, height)| *clearance -= f64::from(height));
+        clearances
+    }
+
+    /// The distances between which the ray is inside the box that holds all the ground.
+    fn span(&self, max_distance: f64) -> (f64, f64) {
+        let (low, high) = self.world.height_range();
+        let across = [-MAX_COORDINATE - 1.0, MAX_COORDINATE + 1.0];
+        let (mut start, mut end) = (0.0_f64, max_distance);
+        for (axis, [min, max]) in
+            [across, [f64::from(low) - 1.0, f64::from(high) + 1.0], across].into_iter().enumerate()
+        {
+            // Along an axis that the ray does not move on, these are infinite with the right signs.
+            let (a, b) =
+                ((min - self.origin[axis]) / self.direction[axis], (max - self.origin[axis]) / self.direction[axis]);
+            (start, end) = (start.max(a.min(b)), end.min(a.max(b)));
+        }
+        (start, end)
+    }
+
+    /// The distance of the first crossing.
+    fn march(&self, max_distance: f64) -> Option<f64> {
+        let (mut here, end) = self.span(max_distance);
+        if here > end {
+            return None;
+        }
+        let [dx, dy, dz] = self.direction;
+        let first = self.clearance(here);
+        if first == 0.0 || (dx == 0.0 && dz == 0.0) {
+            let distance = here - if first == 0.0 { 0.0 } else { first / dy };
+            return (here..=end).contains(&distance).then_some(distance);
+        }
+
+        let closing = STEEPEST * (dx * dx + dz * dz).sqrt() + dy.abs();
+        let (side, mut gap) = (first.signum(), first.abs());
+        // Once a step is known to cross, how far it went.
+        let mut crossed_by = None;
+        while here < end {
+            let least = LEAST_STEP.max(here * LEAST_STEP_SHARE);
+            let step = match crossed_by.take() {
+                Some(step) => step / BATCH as f64,
+                None => (1.4 * gap / closing).max(least),
+            };
+            for next in self.clearances(here, step).map(|clearance| clearance * side) {
+                if next <= 0.0 && step <= PRECISION {
+                    return Some(here + step * gap / (gap - next)).filter(|&distance| distance <= end);
+                }
+                if next <= 0.0 {
+                    crossed_by = Some(step);
+                    break;
+                }
+                let clear = gap + next >= closing * step || step <= least;
+                if !clear {
+                    // The first step of a batch then always shrinks, so the march cannot stall.
+                    gap = gap.min(0.5 * closing * step);
+                    break;
+                }
+                (here, gap) = (here + step, next);
+            }
+        }
+        None
+    }
+}
+
+impl World {
+    /// The first point within `max_distance` metres where a ray meets the ground, from above or from below. The sea
+    /// does not stop it. `direction` need not be of unit length.
+    ///
+    /// ```
+    /// use endless_terrain::terrain::{Settings, World};
+    ///
+    /// let world = World::new(Settings::default())?;
+    /// let [x, y, z] = world.raycast([0.0, 9000.0, 0.0], [1.0, -1.0, 0.0], f64::INFINITY).unwrap();
+    /// assert!((y - f64::from(world.height_at(x, z))).abs() < 0.01);
+    /// # Ok::<(), endless_terrain::terrain::SettingsError>(())
+    /// ```
+    pub fn raycast(&self, origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Option<[f64; 3]> {
+        let [dx, dy, dz] = direction;
+        let length = (dx * dx + dy * dy + dz * dz).sqrt();
+        if !(length > 0.0 && (length + origin[0] + origin[1] + origin[2]).is_finite() && max_distance >= 0.0) {
+            return None;
+        }
+        let ray = Ray { world: self, origin, direction: [dx / length, dy / length, dz / length] };
+        ray.march(max_distance).map(|distance| ray.at(distance))
+    }
+}
