@@ -77,9 +77,11 @@ impl<T> Cache<T> {
         &self.chunks
     }
 
-    /// Moves every fade `amount` towards 0.
-    pub fn advance_fades(&mut self, amount: f32) {
+    /// Moves every fade `amount` towards 0, and says whether any had yet to get there.
+    pub fn advance_fades(&mut self, amount: f32) -> bool {
+        let any = self.chunks.iter().any(|chunk| chunk.fade > 0.0);
         self.chunks.iter_mut().for_each(|chunk| chunk.fade = (chunk.fade - amount).max(0.0));
+        any
     }
 
     /// Marks every chunk [`stale`](Resident::stale).

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{Cache, ChunkKey, Eye, Resident};
+use super::{Cache, ChunkKey, Lens, Resident};
 
 /// The level of the largest chunks, which are 65 km wide.
 pub const ROOT_LEVEL: u8 = 10;
@@ -16,50 +16,6 @@ const HEADROOM: f64 = 48.0;
 const SURROUND_RANGE: f64 = 0.6;
 /// Chunks more urgent than this make up the coarse terrain that a first picture waits for.
 const COARSE_URGENCY: f32 = 0.3;
-
-/// A view, and how much detail it is to have.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
-    /// The camera.
-    pub eye: Eye,
-    /// Metres from the camera to the nearest ground.
-    pub clearance: f64,
-    /// A chunk is drawn once it is nearer than this many of its own widths.
-    pub range: f64,
-    /// The lowest and highest ground in the world.
-    pub heights: [f64; 2],
-    /// The sea is drawn with the chunks under it.
-    pub sea_level: Option<f64>,
-}
-
-impl Lens {
-    /// Metres on the map to the furthest terrain. It grows with height, to keep the edge near the horizon.
-    pub fn view_distance(&self) -> f64 {
-        (48_000.0 + (self.eye.position[1] - self.heights[0]).max(0.0) * 12.0).min(250_000.0)
-    }
-
-    /// The share of a level's range at which it starts to morph into its parent. The level above must not have
-    /// started where this one can end, a chunk's diagonal past its range.
-    pub fn morph_start(&self) -> f64 {
-        (0.5 + std::f64::consts::FRAC_1_SQRT_2 / self.range).min(0.9)
-    }
-
-    fn map_distance(&self, key: ChunkKey) -> f64 {
-        key.distance(self.eye.position[0], self.eye.position[2])
-    }
-
-    fn distance(&self, key: ChunkKey) -> f64 {
-        let flat = self.map_distance(key);
-        (flat * flat + self.clearance * self.clearance).sqrt()
-    }
-
-    fn sees(&self, key: ChunkKey, [low, high]: [f64; 2]) -> bool {
-        let [x, z] = key.origin();
-        let high = high.max(self.sea_level.unwrap_or(high));
-        self.map_distance(key) <= self.view_distance()
-            && self.eye.sees([x, low, z], [x + key.size(), high, z + key.size()])
-    }
-}
 
 /// A chunk to ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,18 +127,16 @@ impl<T> Selection<T> {
                 self.gaps.push(key);
             }
         }
-        if rooted && own.is_none() && lens.map_distance(key) == 0.0 {
-            let [x, _, z] = lens.eye.position;
-            self.ceiling = above
-                .filter(|above| above.key.level > 3)
-                .map(|above| above.relief.range(above.key, ChunkKey::containing(0, x, z))[1]);
+        let [x, _, z] = lens.eye.position;
+        if rooted && own.is_none() && key == ChunkKey::containing(key.level, x, z) {
+            self.ceiling = above.map(|above| above.relief.range(above.key, ChunkKey::containing(0, x, z))[1]);
         }
 
         let drawn = own.filter(|_| rooted);
         let mut quadrants = 0b1111;
         if key.level > 0 {
             let [west, north] = key.child(3).origin();
-            let nearest = usize::from(lens.eye.position[0] >= west) | usize::from(lens.eye.position[2] >= north) << 1;
+            let nearest = usize::from(x >= west) | usize::from(z >= north) << 1;
             for quadrant in (0..4).map(|step| nearest ^ step) {
                 if self.visit(cache, lens, key.child(quadrant), own.or(above), drawn.is_some()) {
                     quadrants &= !(1 << quadrant);

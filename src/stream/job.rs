@@ -1,0 +1,40 @@
+//! The pool job that bakes a chunk.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bake, ChunkKey, Relief, layout};
+use crate::runtime::{Buffer, Job, JobContext, JobError, Registry, ResourceId};
+use crate::terrain::World;
+
+/// Adds the job that a [`Streamer`](super::Streamer) runs.
+pub fn register(registry: &mut Registry) {
+    registry.register::<BakeChunk>();
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct BakeChunk {
+    pub world: ResourceId<World>,
+    pub key: ChunkKey,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Baked {
+    /// As [`layout`] describes.
+    pub texels: Buffer,
+    pub props: u32,
+    pub relief: Relief,
+}
+
+impl Job for BakeChunk {
+    const NAME: &'static str = "chunk";
+    type Output = Baked;
+
+    fn run(self, cx: &JobContext) -> Result<Baked, JobError> {
+        let world = cx.get(self.world)?;
+        let bake = Bake::new(&world, self.key);
+        let props = bake.prop_count();
+        let mut texels = cx.buffer::<[u8; 4]>(layout::texel_count(props));
+        bake.write(texels.as_mut_slice());
+        Ok(Baked { texels, props: props as u32, relief: bake.relief() })
+    }
+}

@@ -1,0 +1,75 @@
+use endless_terrain::stream::layout::{self, LIGHT, TEXELS, VERTICES};
+use endless_terrain::stream::{Bake, ChunkKey, height_scale, light_direction};
+use endless_terrain::terrain::World;
+
+use crate::world;
+
+fn bake(world: &World, key: ChunkKey) -> Vec<[u8; 4]> {
+    let bake = Bake::new(world, key);
+    let mut texels = vec![[0; 4]; layout::texel_count(bake.prop_count())];
+    bake.write(&mut texels);
+    texels
+}
+
+#[test]
+fn neighbours_agree_on_height_colour_and_light_along_their_edge() {
+    let world = world(r#"{"seed": 11, "light": {"time": 17}}"#);
+    let [x, _, z] = world.scenic_view().position;
+    for (level, x, z) in [(0, x, z), (2, x, z), (3, -1.0, -1.0), (5, x, z), (9, x, z), (0, 1e9 - 200.0, -1e9)] {
+        let key = ChunkKey::containing(level, x, z);
+        let own = bake(&world, key);
+        let (east, south) =
+            (bake(&world, ChunkKey { x: key.x + 1, ..key }), bake(&world, ChunkKey { z: key.z + 1, ..key }));
+        for along in 0..VERTICES {
+            assert_eq!(own[layout::height_texel(VERTICES - 1, along)], east[layout::height_texel(0, along)]);
+            assert_eq!(own[layout::height_texel(along, VERTICES - 1)], south[layout::height_texel(along, 0)]);
+        }
+        for (picture, along) in
+            [0, LIGHT].into_iter().flat_map(|picture| (0..TEXELS).map(move |along| (picture, along)))
+        {
+            let pairs = [
+                (own[picture + along * TEXELS + TEXELS - 1], east[picture + along * TEXELS]),
+                (own[picture + (TEXELS - 1) * TEXELS + along], south[picture + along]),
+            ];
+            // A prop's shadow is measured from each chunk's own corner, which may round one step apart.
+            for (a, b) in pairs {
+                assert!(a.iter().zip(b).all(|(a, b)| a.abs_diff(b) <= 1), "{key:?} at {along}: {a:?} and {b:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_finest_level_holds_the_worlds_own_heights() {
+    let world = world(r#"{"seed": 5}"#);
+    let key = ChunkKey::containing(0, 1234.0, -5678.0);
+    let (texels, [x, z], (lowest, range)) = (bake(&world, key), key.origin(), height_scale(&world));
+    for (column, row) in [(0, 0), (17, 40), (64, 64)] {
+        let steps = u32::from_be_bytes(texels[layout::height_texel(column, row)]) >> 8;
+        let height = lowest + range * steps as f32 / 16_777_215.0;
+        assert!((height - world.height_at(x + column as f64, z + row as f64)).abs() < 0.01);
+    }
+}
+
+#[test]
+fn shadows_fall_where_a_ray_to_the_sun_meets_the_ground() {
+    let world = world(
+        r#"{"layers": [{"scale": 3000, "octaves": 4, "amplitude": 1500}], "water": {"enabled": false}, "light": {"time": 17}}"#,
+    );
+    let sun = light_direction(&world).map(f64::from);
+    let (mut agreed, mut cast_from_outside, mut total) = (0, 0, 0);
+    for index in 0..25 {
+        let key = ChunkKey { level: 4, x: index % 5, z: index / 5 };
+        let (texels, [west, north]) = (bake(&world, key), key.origin());
+        for texel in (0..LIGHT).step_by(397) {
+            let (x, z) = (west + (texel % TEXELS) as f64 * 8.0, north + (texel / TEXELS) as f64 * 8.0);
+            let hit = world.raycast([x, f64::from(world.height_at(x, z)) + 2.0, z], sun, 12_000.0);
+            let is_dark = texels[LIGHT + texel][2] < 128;
+            total += 1;
+            agreed += i32::from(is_dark == hit.is_some());
+            cast_from_outside += i32::from(is_dark && hit.is_some_and(|[x, _, z]| key.distance(x, z) > 0.0));
+        }
+    }
+    assert!(agreed * 10 > total * 9, "{agreed} of {total}");
+    assert!(cast_from_outside * 20 > total, "{cast_from_outside} of {total}");
+}
