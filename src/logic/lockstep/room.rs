@@ -1,0 +1,310 @@
+//! The server's side of a session, with no input, output or clock of its own.
+
+use super::protocol::{Hello, MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom};
+use super::tally::{Tally, Verdict};
+use super::{Recording, Snapshot, hash};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Ticks between comparisons of state.
+pub(super) const CHECK_INTERVAL: u64 = 30;
+/// A late joiner has about this many ticks to catch up on, at most.
+const SNAPSHOT_INTERVAL: u64 = 450;
+/// What a command is counted as beyond its own bytes, for its place in the history.
+const COMMAND_OVERHEAD: usize = 48;
+/// How many departed members are remembered, so that their last batch is not applied twice.
+const DEPARTED: usize = 1024;
+/// Two thousand years of ticks; counting on from here cannot overflow.
+const LAST_TICK: u64 = 1 << 40;
+
+/// What a room will hold.
+#[derive(Clone, Copy, Debug)]
+pub struct RoomLimits {
+    /// Members at one time.
+    pub members: usize,
+    /// Bytes of commands since the last snapshot, of which one member may have half. Further commands wait.
+    pub history_bytes: usize,
+}
+
+impl Default for RoomLimits {
+    fn default() -> Self {
+        Self { members: 256, history_bytes: 4 << 20 }
+    }
+}
+
+/// A message for the room's owner to send. After a [`ToMember::Refused`] it closes that connection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Delivery {
+    /// To every member.
+    All(ToMember),
+    /// To one.
+    One(MemberId, ToMember),
+}
+
+#[derive(Default)]
+struct Member {
+    key: u64,
+    accepted: u64,
+    /// Has sent a batch since the last step, and is owed an answer.
+    sent_batch: bool,
+    history_bytes: usize,
+    idle_after: Option<u64>,
+    /// Has been told of a mismatch and has not agreed since.
+    disputed: bool,
+    presence: Option<Vec<u8>>,
+}
+
+struct Entry {
+    tick: u64,
+    key: u64,
+    command: Vec<u8>,
+}
+
+impl Entry {
+    fn size(&self) -> usize {
+        self.command.len() + COMMAND_OVERHEAD
+    }
+}
+
+/// Orders commands, issues ticks, compares hashes and brings joiners up to date.
+///
+/// Its owner calls [`Room::step`] once every [`TICK`](super::TICK), and sends [`Room::take_deliveries`] after each call.
+#[derive(Default)]
+pub struct Room {
+    limits: RoomLimits,
+    world: u64,
+    tick: u64,
+    running: bool,
+    snapshot: Snapshot,
+    /// The commands after the snapshot, including those for coming ticks.
+    history: VecDeque<Entry>,
+    history_bytes: usize,
+    /// Ticks go on at least to this one.
+    busy_until: u64,
+    /// Members' commands wait until this tick, while a recording plays.
+    replay_until: u64,
+    members: BTreeMap<MemberId, Member>,
+    last_member: MemberId,
+    /// Key and last accepted batch.
+    departed: VecDeque<(u64, u64)>,
+    presenter: Option<MemberId>,
+    presenter_announced: Option<MemberId>,
+    presence_changes: BTreeMap<MemberId, Option<Vec<u8>>>,
+    tally: Tally,
+    deliveries: Vec<Delivery>,
+}
+
+impl Room {
+    /// An empty room, which takes its world and state from its first member.
+    pub fn new(limits: RoomLimits) -> Self {
+        Self { limits, ..Self::default() }
+    }
+
+    /// The last tick that was issued.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Whether a [`Room::step`] would do nothing that is urgent.
+    pub fn is_resting(&self) -> bool {
+        !self.running && self.presence_changes.is_empty() && self.presenter == self.presenter_announced
+    }
+
+    /// The messages that are waiting to be sent, in order.
+    pub fn take_deliveries(&mut self) -> Vec<Delivery> {
+        std::mem::take(&mut self.deliveries)
+    }
+
+    /// Admits a member. A room that nobody is in starts afresh for a member from another world.
+    pub fn join(&mut self, hello: Hello) -> Result<MemberId, Refusal> {
+        if hello.snapshot.tick > LAST_TICK {
+            return Err(Refusal::Malformed);
+        }
+        if let Some((&earlier, _)) = self.members.iter().find(|(_, member)| member.key == hello.key) {
+            self.expel(earlier, Refusal::Replaced);
+        }
+        if self.members.is_empty() && (self.last_member == 0 || self.world != hello.world) {
+            let (tick, deliveries) = (hello.snapshot.tick, self.take_deliveries());
+            let fresh = Self { last_member: self.last_member, deliveries, ..Self::new(self.limits) };
+            *self = Self { world: hello.world, tick, running: hello.busy, snapshot: hello.snapshot, ..fresh };
+        }
+        if self.world != hello.world {
+            return Err(Refusal::DifferentWorld);
+        }
+        if self.members.len() >= self.limits.members {
+            return Err(Refusal::RoomFull);
+        }
+
+        let accepted = self.departed.iter().find(|(key, _)| *key == hello.key).map_or(0, |(_, accepted)| *accepted);
+        let history_bytes = self.history.iter().filter(|entry| entry.key == hello.key).map(Entry::size).sum();
+        let idle_after = (!self.running).then_some(self.tick);
+        self.last_member += 1;
+        self.members.insert(
+            self.last_member,
+            Member { key: hello.key, accepted, history_bytes, idle_after, ..Member::default() },
+        );
+        self.welcome(self.last_member);
+        Ok(self.last_member)
+    }
+
+    /// Plays a recording that starts from the room's present state.
+    pub fn replay(&mut self, recording: Recording) {
+        self.history.extend(recording.commands.into_iter().map(|(tick, command)| Entry { tick, key: 0, command }));
+        self.history_bytes = self.history.iter().map(Entry::size).sum();
+        (self.busy_until, self.replay_until) = (recording.end, recording.end);
+        self.running |= recording.end > self.tick;
+    }
+
+    /// Whether a recording is being played.
+    pub fn is_replaying(&self) -> bool {
+        self.tick < self.replay_until
+    }
+
+    /// Forgets a member whose connection has ended.
+    pub fn leave(&mut self, id: MemberId) {
+        let Some(member) = self.members.remove(&id) else { return };
+        self.departed.push_front((member.key, member.accepted));
+        self.departed.truncate(DEPARTED);
+        self.presence_changes.insert(id, None);
+        self.presenter.take_if(|presenter| *presenter == id);
+    }
+
+    /// Removes a member and tells it why.
+    pub fn expel(&mut self, id: MemberId, why: Refusal) {
+        self.deliveries.push(Delivery::One(id, ToMember::Refused(why)));
+        self.leave(id);
+    }
+
+    /// Handles a member's message. One that breaks the protocol gets the member expelled.
+    pub fn receive(&mut self, id: MemberId, message: ToRoom) {
+        let Some(member) = self.members.get_mut(&id) else { return };
+        match message {
+            ToRoom::Hello(_) => self.expel(id, Refusal::Malformed),
+            ToRoom::Commands(_, commands) if batch_size(&commands) > MAX_BATCH_BYTES => {
+                self.expel(id, Refusal::TooLarge)
+            }
+            ToRoom::Commands(serial, commands) => self.take_batch(id, serial, commands),
+            ToRoom::Idle(tick) => member.idle_after = Some(tick),
+            ToRoom::Hash(tick, hash) => match self.tally.true_hash(tick) {
+                Some(true_hash) => self.judge(id, tick, hash == true_hash),
+                None => self.tally.cast(id, tick, hash),
+            },
+            ToRoom::Snapshot(snapshot) => self.adopt(snapshot),
+            ToRoom::Presence(bytes) if bytes.len() > MAX_PRESENCE_BYTES => self.expel(id, Refusal::TooLarge),
+            ToRoom::Presence(bytes) => {
+                member.presence = Some(bytes);
+                self.presence_changes.insert(id, member.presence.clone());
+            }
+            ToRoom::Present(true) => _ = self.presenter.get_or_insert(id),
+            ToRoom::Present(false) => _ = self.presenter.take_if(|presenter| *presenter == id),
+            ToRoom::Heartbeat => {}
+        }
+    }
+
+    /// Issues the next tick if anyone has work, and passes on what has changed.
+    pub fn step(&mut self) {
+        if self.running && !self.members.is_empty() {
+            self.advance();
+        }
+        for (&id, member) in self.members.iter_mut().filter(|(_, member)| member.sent_batch) {
+            member.sent_batch = false;
+            self.deliveries.push(Delivery::One(id, ToMember::Accepted(member.accepted)));
+        }
+        if let Some(verdict) = self.tally.step() {
+            self.settle(verdict);
+        }
+        if !self.presence_changes.is_empty() {
+            let changes = std::mem::take(&mut self.presence_changes).into_iter().collect();
+            self.deliveries.push(Delivery::All(ToMember::Presence(changes)));
+        }
+        if std::mem::replace(&mut self.presenter_announced, self.presenter) != self.presenter {
+            self.deliveries.push(Delivery::All(ToMember::Presenter(self.presenter)));
+        }
+    }
+
+    fn advance(&mut self) {
+        let idle = |member: &Member| member.idle_after.is_some_and(|tick| tick >= self.busy_until);
+        let ticked = self.tick;
+        self.running = self.tick < self.busy_until || !self.members.values().all(idle);
+        self.tick += u64::from(self.running);
+        let check = !self.running || self.tick.is_multiple_of(CHECK_INTERVAL) || self.tick == self.replay_until;
+        if check {
+            self.tally.open(self.tick, self.members.keys().copied().collect());
+        }
+        self.deliveries.push(Delivery::All(self.advance_from(ticked, check)));
+    }
+
+    fn advance_from(&self, tick: u64, check: bool) -> ToMember {
+        let [first, end] = [tick, self.tick].map(|tick| self.history.partition_point(|entry| entry.tick <= tick));
+        let commands = self.history.range(first..end).map(|entry| (entry.tick, entry.command.clone())).collect();
+        ToMember::Advance { to: self.tick, commands, check }
+    }
+
+    fn welcome(&mut self, you: MemberId) {
+        let presences = self.members.iter().filter(|(_, member)| member.presence.is_some());
+        let messages = [
+            ToMember::Welcome { you, accepted: self.members[&you].accepted, snapshot: self.snapshot.clone() },
+            self.advance_from(self.snapshot.tick, !self.running),
+            ToMember::Presence(presences.map(|(&id, member)| (id, member.presence.clone())).collect()),
+            ToMember::Presenter(self.presenter),
+        ];
+        self.deliveries.extend(messages.map(|message| Delivery::One(you, message)));
+    }
+
+    fn take_batch(&mut self, id: MemberId, serial: u64, commands: Vec<Vec<u8>>) {
+        let (size, limit, replaying) = (batch_size(&commands), self.limits.history_bytes, self.is_replaying());
+        let Some(member) = self.members.get_mut(&id) else { return };
+        let fits = self.history_bytes + size <= limit && member.history_bytes + size <= limit / 2;
+        // One batch a step keeps a member from making a tick that the others cannot swallow.
+        if fits && serial > member.accepted && !member.sent_batch && !replaying {
+            member.accepted = serial;
+            member.history_bytes += size;
+            self.history_bytes += size;
+            self.history.extend(commands.into_iter().map(|command| Entry {
+                tick: self.tick + 1,
+                key: member.key,
+                command,
+            }));
+        }
+        // A batch that must wait keeps the ticks going too, since they bring the snapshot that makes space.
+        member.sent_batch = true;
+        (self.running, self.busy_until) = (true, self.busy_until.max(self.tick + 1));
+    }
+
+    fn settle(&mut self, Verdict { tick, agreed, differed }: Verdict) {
+        agreed.iter().for_each(|&id| self.judge(id, tick, true));
+        differed.iter().for_each(|&id| self.judge(id, tick, false));
+        let due = tick >= self.snapshot.tick + SNAPSHOT_INTERVAL || self.history_bytes > self.limits.history_bytes / 8;
+        if due && !agreed.is_empty() {
+            // Members take turns, so that one who never answers holds nothing up.
+            let asked = agreed[(tick / CHECK_INTERVAL % agreed.len() as u64) as usize];
+            self.deliveries.push(Delivery::One(asked, ToMember::SnapshotWanted(tick)));
+        }
+    }
+
+    fn judge(&mut self, id: MemberId, tick: u64, agrees: bool) {
+        let Some(member) = self.members.get_mut(&id) else { return };
+        let already_told = std::mem::replace(&mut member.disputed, !agrees);
+        if !agrees && !already_told {
+            self.deliveries.push(Delivery::One(id, ToMember::Mismatch(tick)));
+            self.welcome(id);
+        }
+    }
+
+    /// Replaces the history up to a snapshot, if that is the state which the majority had.
+    fn adopt(&mut self, snapshot: Snapshot) {
+        if snapshot.tick <= self.snapshot.tick || self.tally.true_hash(snapshot.tick) != Some(hash(&snapshot.state)) {
+            return;
+        }
+        self.history.retain(|entry| entry.tick > snapshot.tick);
+        self.history_bytes = self.history.iter().map(Entry::size).sum();
+        for member in self.members.values_mut() {
+            member.history_bytes = self.history.iter().filter(|entry| entry.key == member.key).map(Entry::size).sum();
+        }
+        self.snapshot = snapshot;
+    }
+}
+
+/// What commands count as, against the limits of a batch and of the history.
+pub(super) fn batch_size<'a>(commands: impl IntoIterator<Item = &'a Vec<u8>>) -> usize {
+    commands.into_iter().map(|command| command.len() + COMMAND_OVERHEAD).sum()
+}
