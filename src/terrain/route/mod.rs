@@ -1,1 +1,206 @@
-//! Walking routes over the terrain.
+//! Walking routes that avoid water and cliffs and prefer gentle grades.
+//!
+//! A coarse search spreads from the goal and learns roughly what remains from anywhere. That estimate steers a fine
+//! A* from the start, which therefore samples little more than a corridor, yet can leave it to get round an obstacle.
+
+#[cfg(feature = "runtime")]
+mod job;
+mod lattice;
+mod search;
+mod straighten;
+
+#[cfg(feature = "runtime")]
+pub use job::{RouteJob, register};
+
+use super::World;
+use lattice::{Ground, Lattice, Spot, shoreline};
+use search::Search;
+use serde::{Deserialize, Serialize};
+
+/// The furthest that a goal may lie from the start, in metres.
+pub const MAX_DISTANCE: f64 = 40_000.0;
+/// Rise over run beyond which ground is a cliff.
+pub const MAX_GRADE: f32 = 1.0;
+/// Metres between the samples that a route is checked on.
+pub const SPACING: f64 = 4.0;
+
+/// Metres that the search area extends beyond start and goal, at the least.
+const MIN_MARGIN: f64 = 1000.0;
+/// The fine search gives up after this many samples, which cover 9.6 km².
+const MAX_EXPANSIONS: u32 = 600_000;
+/// How many samples across the coarse search has, at the most.
+const COARSE_SIDE: f64 = 160.0;
+/// A coarse sample on a cliff or shore may hide a way through, so it is dear but not forbidden.
+const COARSE_OBSTACLE_COST: f32 = 4.0;
+/// Coarse samples miss the roughness of the ground, so their estimate is scaled up.
+const GREED: f32 = 2.0;
+/// Metres within which an end that lies on a cliff is moved to walkable ground.
+const FOOTHOLD: i32 = 12;
+
+/// Why there is no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NoRoute {
+    /// The goal is further than [`MAX_DISTANCE`].
+    TooFar,
+    /// The start is in water or on a cliff.
+    Start,
+    /// The goal is in water or on a cliff.
+    Goal,
+    /// Water or cliffs bar every way within the search's bounds.
+    Barred,
+}
+
+impl NoRoute {
+    /// The reason in words.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::TooFar => "the goal is more than 40 km away",
+            Self::Start => "the start is in water or on a cliff",
+            Self::Goal => "the goal is in water or on a cliff",
+            Self::Barred => "water or cliffs bar the way",
+        }
+    }
+}
+
+impl std::fmt::Display for NoRoute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.reason())
+    }
+}
+
+impl std::error::Error for NoRoute {}
+
+/// Finds the corners `[x, y, z]` of a walk between two points `[x, z]`, both ends included.
+///
+/// `proceed` is asked now and then with the progress from 0 to 1; if it says no, the search ends as `Barred`.
+pub fn find(
+    world: &World,
+    from: [f64; 2],
+    to: [f64; 2],
+    proceed: &mut dyn FnMut(f32) -> bool,
+) -> Result<Vec<[f64; 3]>, NoRoute> {
+    let span = distance(from, to);
+    if span.is_nan() || span > MAX_DISTANCE {
+        return Err(NoRoute::TooFar);
+    }
+    let centre = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
+    let reach = span / 2.0 + MIN_MARGIN.max(span / 2.0);
+    let mut fine = Lattice::new(world, centre, reach, from, SPACING, 0.0);
+    let goal = foothold(world, &mut fine, to).ok_or(NoRoute::Goal)?;
+    let start = foothold(world, &mut fine, from).ok_or(NoRoute::Start)?;
+
+    let spacing = (2.0 * reach / COARSE_SIDE).max(4.0 * SPACING);
+    let guide = Guide::new(Lattice::new(world, centre, reach, to, spacing, spacing), from, to)?;
+    let corner = fine.position([0, 0]);
+    let remaining = |spot: Spot| guide.remaining([0, 1].map(|axis| corner[axis] + f64::from(spot[axis]) * SPACING));
+    let whole = remaining(start).max(1.0);
+
+    let mut search = Search::new(fine, start, f32::INFINITY);
+    for count in 0..MAX_EXPANSIONS {
+        let (spot, _) = search.expand(&|spot| GREED * remaining(spot)).ok_or(NoRoute::Barred)?;
+        if spot == goal {
+            let corners = straighten::straighten(&search.lattice, &search.trace(goal));
+            let mut points = vec![from];
+            for point in corners.into_iter().map(|spot| search.lattice.position(spot)) {
+                if distance(point, from).min(distance(point, to)) > 0.01 {
+                    points.push(point);
+                }
+            }
+            points.push(to);
+            return Ok(points.into_iter().map(|[x, z]| [x, f64::from(world.height_at(x, z)), z]).collect());
+        }
+        if count % 4096 == 0 && !proceed((1.0 - remaining(spot) / whole).max(0.0)) {
+            break;
+        }
+    }
+    Err(NoRoute::Barred)
+}
+
+/// Cuts the legs between `corners` into pieces of at most [`SPACING`] metres that lie on the ground.
+pub fn drape(world: &World, corners: &[[f64; 3]]) -> Vec<[f64; 3]> {
+    let mut points: Vec<[f64; 2]> = corners.first().map(|first| [first[0], first[2]]).into_iter().collect();
+    for leg in corners.windows(2) {
+        let (from, to) = ([leg[0][0], leg[0][2]], [leg[1][0], leg[1][2]]);
+        let pieces = (distance(from, to) / SPACING).ceil() as u32;
+        for left in (0..pieces).rev() {
+            points.push([0, 1].map(|axis| to[axis] + (from[axis] - to[axis]) * f64::from(left) / f64::from(pieces)));
+        }
+    }
+    let mut heights = vec![0.0; points.len()];
+    world.heights_at(&points, &mut heights);
+    points.into_iter().zip(heights).map(|([x, z], y)| [x, f64::from(y), z]).collect()
+}
+
+/// The first place on the line from `from` towards `to` where a route can start, or else `from`.
+pub fn first_footing(world: &World, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+    const TRIES: u32 = 24;
+    let along =
+        |i: u32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(i * i) / f64::from(TRIES * TRIES));
+    let has_footing =
+        |&at: &[f64; 2]| foothold(world, &mut Lattice::new(world, at, 28.0, at, SPACING, 0.0), at).is_some();
+    (0..TRIES).map(along).find(has_footing).unwrap_or(from)
+}
+
+fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
+    ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt()
+}
+
+/// The walkable node nearest to a dry `position`.
+fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Option<Spot> {
+    if world.height_at(position[0], position[1]) < shoreline(world) {
+        return None;
+    }
+    let ([col, row], reach) = (lattice.nearest(position), FOOTHOLD / SPACING as i32);
+    let mut best = (f64::from(FOOTHOLD), None);
+    for spot in (-reach..=reach).flat_map(|south| (-reach..=reach).map(move |east| [col + east, row + south])) {
+        let away = distance(lattice.position(spot), position);
+        if away <= best.0 && lattice.cell(spot).is_some_and(|cell| cell.ground == Ground::Walkable) {
+            best = (away, Some(spot));
+        }
+    }
+    best.1
+}
+
+/// The coarse search's estimate of the cost from anywhere to the goal.
+struct Guide<'w> {
+    lattice: Lattice<'w>,
+    goal: [f64; 2],
+    /// Whatever the search did not reach costs at least this.
+    horizon: f32,
+}
+
+impl<'w> Guide<'w> {
+    fn new(lattice: Lattice<'w>, start: [f64; 2], goal: [f64; 2]) -> Result<Self, NoRoute> {
+        let (source, target) = (lattice.nearest(goal), lattice.nearest(start));
+        let mut search = Search::new(lattice, source, COARSE_OBSTACLE_COST);
+        let (mut horizon, mut enough) = (0.0, f32::INFINITY);
+        while horizon < enough
+            && let Some((spot, cost)) = search.expand(&|_| 0.0)
+        {
+            horizon = cost;
+            if (spot[0] - target[0]).abs().max((spot[1] - target[1]).abs()) <= 1 {
+                // Going a little further leaves the fine search room for detours.
+                enough = enough.min(1.2 * cost + 8.0 * search.lattice.spacing as f32);
+            }
+        }
+        if enough.is_infinite() {
+            return Err(NoRoute::Barred);
+        }
+        Ok(Self { lattice: search.lattice, goal, horizon })
+    }
+
+    fn remaining(&self, position: [f64; 2]) -> f32 {
+        let at = self.lattice.coordinates(position);
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for corner in [[0, 0], [1, 0], [0, 1], [1, 1]] {
+            let spot = [at[0] as i32 + corner[0], at[1] as i32 + corner[1]];
+            if let Some(cell) = self.lattice.known(spot).filter(|cell| cell.cost.is_finite()) {
+                let weight =
+                    ((1.0 - (at[0] - f64::from(spot[0])).abs()) * (1.0 - (at[1] - f64::from(spot[1])).abs())) as f32;
+                sum += weight * cell.cost;
+                weights += weight;
+            }
+        }
+        if weights > 0.0 { sum / weights } else { self.horizon + distance(position, self.goal) as f32 }
+    }
+}

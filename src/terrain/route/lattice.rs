@@ -1,0 +1,123 @@
+//! A square lattice of ground samples, filled in tiles as a search reaches them.
+
+use super::MAX_GRADE;
+use crate::terrain::{Grid, World};
+
+/// Nodes along a tile's side.
+const TILE: usize = 16;
+/// Metres that ground must stand above the sea to count as dry.
+const FREEBOARD: f32 = 0.25;
+
+/// Column and row, from the north-west corner.
+pub(super) type Spot = [i32; 2];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ground {
+    Walkable,
+    Cliff,
+    /// Water with land beside it.
+    Shallows,
+    OpenWater,
+}
+
+/// A sample, with what a search has found out about it.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub height: f32,
+    pub ground: Ground,
+    /// Of the cheapest known way here; infinite until there is one.
+    pub cost: f32,
+    /// The last step of that way.
+    pub step: [i8; 2],
+    pub closed: bool,
+}
+
+pub(super) struct Lattice<'w> {
+    world: &'w World,
+    corner: [f64; 2],
+    pub spacing: f64,
+    cutoff: f64,
+    tiles_across: usize,
+    /// For each tile, one more than its place in `cells`, or 0 while it has not been sampled.
+    slots: Vec<u32>,
+    cells: Vec<Cell>,
+}
+
+impl<'w> Lattice<'w> {
+    /// Covers `reach` metres each way from `centre`, with a node exactly at `anchor`.
+    pub fn new(world: &'w World, centre: [f64; 2], reach: f64, anchor: [f64; 2], spacing: f64, cutoff: f64) -> Self {
+        let corner =
+            [0, 1].map(|axis| anchor[axis] - ((anchor[axis] - centre[axis] + reach) / spacing).ceil() * spacing);
+        let tiles_across = (2.0 * reach / spacing) as usize / TILE + 1;
+        Self { world, corner, spacing, cutoff, tiles_across, slots: vec![0; tiles_across.pow(2)], cells: Vec::new() }
+    }
+
+    pub fn position(&self, spot: Spot) -> [f64; 2] {
+        [0, 1].map(|axis| self.corner[axis] + f64::from(spot[axis]) * self.spacing)
+    }
+
+    /// A position in units of the spacing, from the north-west corner.
+    pub fn coordinates(&self, position: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (position[axis] - self.corner[axis]) / self.spacing)
+    }
+
+    pub fn nearest(&self, position: [f64; 2]) -> Spot {
+        self.coordinates(position).map(|coordinate| (coordinate + 0.5) as i32)
+    }
+
+    /// The cell at `spot`, or `None` outside the lattice.
+    #[inline]
+    pub fn cell(&mut self, spot: Spot) -> Option<&mut Cell> {
+        let (tile, within) = self.locate(spot)?;
+        if self.slots[tile] == 0 {
+            self.sample(tile);
+        }
+        self.cells.get_mut(self.slots[tile] as usize - 1 + within)
+    }
+
+    /// The cell at `spot`, if its tile has been sampled.
+    #[inline]
+    pub fn known(&self, spot: Spot) -> Option<&Cell> {
+        let (tile, within) = self.locate(spot)?;
+        self.cells.get((self.slots[tile] as usize).checked_sub(1)? + within)
+    }
+
+    #[inline]
+    fn locate(&self, spot: Spot) -> Option<(usize, usize)> {
+        let (col, row) = (spot[0] as u32 as usize, spot[1] as u32 as usize);
+        let inside = col / TILE < self.tiles_across && row / TILE < self.tiles_across;
+        inside.then(|| (row / TILE * self.tiles_across + col / TILE, row % TILE * TILE + col % TILE))
+    }
+
+    #[inline(never)]
+    fn sample(&mut self, tile: usize) {
+        // One more sample on each side gives the slopes at the tile's edge.
+        const SIDE: usize = TILE + 2;
+        let [x, z] = self.position([tile % self.tiles_across, tile / self.tiles_across].map(|i| (i * TILE) as i32 - 1));
+        let mut heights = [0.0; SIDE * SIDE];
+        self.world.heights(&Grid { x, z, cols: SIDE, rows: SIDE, spacing: self.spacing }, self.cutoff, &mut heights);
+
+        let shore = shoreline(self.world);
+        let max_rise = MAX_GRADE * self.spacing as f32;
+        self.slots[tile] = self.cells.len() as u32 + 1;
+        self.cells.extend((0..TILE * TILE).map(|index| {
+            let at = (index / TILE + 1) * SIDE + index % TILE + 1;
+            let (height, around) =
+                (heights[at], [heights[at - 1], heights[at + 1], heights[at - SIDE], heights[at + SIDE]]);
+            let rise = |a: f32, b: f32| (a - height).abs().max((b - height).abs());
+            let (east, south) = (rise(around[0], around[1]), rise(around[2], around[3]));
+            let ground = match height < shore {
+                true if around.iter().all(|&other| other < shore) => Ground::OpenWater,
+                true => Ground::Shallows,
+                false if east * east + south * south > max_rise * max_rise => Ground::Cliff,
+                false => Ground::Walkable,
+            };
+            Cell { height, ground, cost: f32::INFINITY, step: [0, 0], closed: false }
+        }));
+    }
+}
+
+/// The lowest height that is dry.
+pub(super) fn shoreline(world: &World) -> f32 {
+    world.sea_level().map_or(f32::NEG_INFINITY, |sea| sea + FREEBOARD)
+}
