@@ -1,0 +1,163 @@
+//! The open rooms, each with a task that steps it.
+
+use super::Options;
+use crate::logic::lockstep::protocol::{HEARTBEAT, Hello, MemberId, Refusal, ToMember, encode};
+use crate::logic::lockstep::{Delivery, Room, RoomLimits, TICK};
+use axum::body::Bytes;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::time::MissedTickBehavior;
+
+/// How long a room outlives its last member, unless its place is needed.
+const LINGER: Duration = Duration::from_secs(600);
+/// What a queued message is counted as, at the least. With the default limits a client may be 512 messages behind.
+const SMALLEST_CHARGE: usize = 32 << 10;
+
+/// A message on its way out, holding its share of the connection's queue.
+pub(super) type Parcel = (Bytes, OwnedSemaphorePermit);
+
+struct Outlet {
+    queue: mpsc::UnboundedSender<Parcel>,
+    /// The bytes that may still be queued.
+    space: Arc<Semaphore>,
+}
+
+impl Outlet {
+    /// False if the connection has ended or is too far behind.
+    fn offer(&self, bytes: &Bytes) -> bool {
+        let charge = u32::try_from(bytes.len().max(SMALLEST_CHARGE)).unwrap_or(u32::MAX);
+        let share = self.space.clone().try_acquire_many_owned(charge);
+        share.is_ok_and(|share| self.queue.send((bytes.clone(), share)).is_ok())
+    }
+}
+
+struct Hosted {
+    room: Room,
+    outlets: HashMap<MemberId, Outlet>,
+    last_occupied: Instant,
+}
+
+impl Hosted {
+    fn flush(&mut self) {
+        for delivery in self.room.take_deliveries() {
+            match delivery {
+                Delivery::All(message) => self.broadcast(&message),
+                Delivery::One(id, message) => {
+                    let sent = self.outlets.get(&id).is_some_and(|outlet| outlet.offer(&encode(&message).into()));
+                    if !sent || matches!(message, ToMember::Refused(_)) {
+                        self.remove(id);
+                    }
+                }
+            }
+        }
+    }
+
+    fn broadcast(&mut self, message: &ToMember) {
+        let bytes = encode(message).into();
+        for (id, _) in self.outlets.extract_if(|_, outlet| !outlet.offer(&bytes)) {
+            self.room.leave(id);
+        }
+    }
+
+    fn remove(&mut self, id: MemberId) {
+        self.outlets.remove(&id);
+        self.room.leave(id);
+    }
+}
+
+/// A member's place in a room, which it leaves when this is dropped.
+pub(super) struct Seat {
+    hosted: Arc<Mutex<Hosted>>,
+    id: MemberId,
+}
+
+impl Seat {
+    /// Acts on the room as this member, and sends what comes of it.
+    pub fn act(&self, action: impl FnOnce(&mut Room, MemberId)) {
+        let mut hosted = lock(&self.hosted);
+        action(&mut hosted.room, self.id);
+        hosted.flush();
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        lock(&self.hosted).remove(self.id);
+    }
+}
+
+type Registry = Mutex<HashMap<String, Arc<Mutex<Hosted>>>>;
+
+pub(super) struct Rooms {
+    /// Locked before any room, never after.
+    open: Arc<Registry>,
+    most: usize,
+    limits: RoomLimits,
+    /// Enough for a welcome, and as much again.
+    queue_bytes: usize,
+}
+
+impl Rooms {
+    pub fn new(options: &Options) -> Self {
+        let limits = RoomLimits { members: options.max_clients, history_bytes: options.max_history };
+        let queue_bytes = (2 * (options.max_message + options.max_history)).max(256 * SMALLEST_CHARGE);
+        Self { open: Arc::default(), most: options.max_rooms, limits, queue_bytes }
+    }
+
+    /// Seats a member, opening the room if need be. The queue ends when the room has dropped the member.
+    pub fn join(&self, name: &str, hello: Hello) -> Result<(Seat, mpsc::UnboundedReceiver<Parcel>), Refusal> {
+        let mut open = lock(&self.open);
+        if !open.contains_key(name) && open.len() >= self.most {
+            let empty = open.iter().filter(|(_, hosted)| lock(hosted).outlets.is_empty());
+            let stalest = empty.min_by_key(|(_, hosted)| lock(hosted).last_occupied).map(|(name, _)| name.clone());
+            open.remove(&stalest.ok_or(Refusal::TooManyRooms)?);
+        }
+        let hosted = open.entry(name.to_owned()).or_insert_with(|| {
+            let hosted =
+                Hosted { room: Room::new(self.limits), outlets: HashMap::new(), last_occupied: Instant::now() };
+            let hosted = Arc::new(Mutex::new(hosted));
+            tokio::spawn(keep(Arc::downgrade(&hosted), Arc::downgrade(&self.open)));
+            hosted
+        });
+
+        let (queue, outgoing) = mpsc::unbounded_channel();
+        let mut guard = lock(hosted);
+        let joined = guard.room.join(hello);
+        if let Ok(id) = joined {
+            guard.outlets.insert(id, Outlet { queue, space: Arc::new(Semaphore::new(self.queue_bytes)) });
+        }
+        guard.flush();
+        joined.map(|id| (Seat { hosted: hosted.clone(), id }, outgoing))
+    }
+}
+
+/// Steps a room until it is closed.
+async fn keep(hosted: Weak<Mutex<Hosted>>, open: Weak<Registry>) {
+    let mut ticks = tokio::time::interval(TICK);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let mut next_heartbeat = Instant::now() + HEARTBEAT;
+    while let (now, Some(hosted)) = (ticks.tick().await.into_std(), hosted.upgrade()) {
+        let mut guard = lock(&hosted);
+        guard.room.step();
+        guard.flush();
+        if !guard.outlets.is_empty() {
+            guard.last_occupied = now;
+        }
+        if now >= next_heartbeat {
+            next_heartbeat = now + HEARTBEAT;
+            guard.broadcast(&ToMember::Heartbeat);
+        }
+        let is_stale = |hosted: &Hosted| hosted.outlets.is_empty() && hosted.last_occupied + LINGER < now;
+        if let Some(open) = open.upgrade().filter(|_| is_stale(&guard)) {
+            drop(guard);
+            lock(&open).retain(|_, hosted| !is_stale(&lock(hosted)));
+        }
+    }
+}
+
+/// A panic in one connection's task must not take the others with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
