@@ -11,9 +11,6 @@ use crate::terrain::noise::lanes::{Floats, ONE, Signal, ZERO, clamp, mix, smooth
 use crate::terrain::noise::waves::phasor;
 use crate::terrain::settings::Erosion;
 
-/// Gullies in one lattice cell, which is about how long they run before they fork.
-const GULLIES_PER_CELL: f64 = 1.25;
-
 /// Each octave's share in the drainage, relative to the one before.
 const DRAINAGE_PERSISTENCE: f32 = 0.8;
 
@@ -39,7 +36,7 @@ impl Eroder {
         let &Erosion { scale, lacunarity, .. } = settings;
         let spectrum =
             Spectrum { scale, octaves: settings.octaves, persistence: settings.persistence.into(), lacunarity };
-        let octaves = octaves(spectrum, GULLIES_PER_CELL, seed, [0.0; 2], period);
+        let octaves = octaves(spectrum, 1.0, seed, [0.0; 2], period);
         (settings.strength > 0.0).then(|| Self { settings: settings.clone(), octaves })
     }
 
@@ -94,17 +91,18 @@ impl Eroder {
                 let per_slope = ONE / (x * x + z * z + 1e-12).sqrt();
                 let across = [-z * per_slope, x * per_slope];
                 let [cos, sin] =
-                    phasor(cell, [across[0] * GULLIES_PER_CELL as f32, across[1] * GULLIES_PER_CELL as f32]);
+                    phasor(cell, across);
                 // Dividing by the taxicab length gives a triangle wave. The constant flattens it at forks.
-                let per_length = ONE / (sin.abs() + (cos * cos + 0.04).sqrt());
-                let (wave, side) = (cos * per_length, clamp(sin * per_length * per_clearance, -1.0, 1.0));
+                let per_length = ONE / (sin.abs() + (cos * cos + 0.15).sqrt());
+                let (wave, side) = (cos * per_length, (sin.abs() * per_length * per_clearance).fast_min(ONE));
                 let rise = mix(flow.relief * sharpness, wave, flow.open) * flow.amount;
                 heights[index] += rise * depth;
                 drainage[index] -= rise * drained;
-                let turn = side * tilt * flow.open * flow.amount;
+                // The slope jumps at a crest or bed, but there `open` is zero for every finer octave.
+                let turn = sin.simd_lt(ZERO).select(-tilt, tilt) * flow.open * flow.amount;
                 flow.slope = [x - across[0] * turn, z - across[1] * turn];
                 flow.relief = mix(flow.relief, wave, flow.open);
-                flow.open = (flow.open * regrowth).fast_min(ONE) * side.abs();
+                flow.open = (flow.open * regrowth).fast_min(ONE) * side;
             });
             wetness *= DRAINAGE_PERSISTENCE;
         }

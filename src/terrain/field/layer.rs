@@ -2,11 +2,12 @@
 
 use super::curve::Curve;
 use super::{bounds, terraces};
-use crate::terrain::noise::batch::Batch;
+use crate::terrain::noise::batch::{Batch, Displacement};
 use crate::terrain::noise::fractal::{FractalNoise, Spectrum};
 use crate::terrain::noise::hash::derive;
 use crate::terrain::noise::lanes::{ONE, Signal, ZERO, mix, smoothstep, splat};
-use crate::terrain::settings::{Blend, Fields, Layer, MaskSource};
+use crate::terrain::settings::{Blend, Fields, Layer, MaskSource, Noise};
+use crate::terrain::noise::valleys::Valleys;
 
 /// Salts that no octave's index reaches.
 const WARP_SALT: u32 = 100;
@@ -21,11 +22,32 @@ pub struct Stack {
     pub slopes: bool,
 }
 
+enum Source {
+    Fractal(FractalNoise),
+    Valleys(Valleys),
+}
+
+impl Source {
+    fn sample(&self, batch: &mut Batch, moved: Displacement, cutoff: f64, slopes: bool) -> Signal {
+        match self {
+            Self::Fractal(noise) => noise.sample(batch, moved, cutoff, slopes),
+            Self::Valleys(valleys) => valleys.sample(batch, moved, cutoff, slopes),
+        }
+    }
+
+    fn finest(&self) -> f64 {
+        match self {
+            Self::Fractal(noise) => noise.finest(),
+            Self::Valleys(valleys) => valleys.finest(),
+        }
+    }
+}
+
 pub struct CompiledLayer {
     pub settings: Layer,
     index: usize,
     seed: u32,
-    noise: FractalNoise,
+    noise: Source,
     warp: Option<[FractalNoise; 2]>,
     curve: Option<Curve>,
     /// Whether a mask reads this layer.
@@ -51,7 +73,10 @@ impl CompiledLayer {
             )
         };
         let warp = (layer.warp.strength > 0.0).then(|| [warp(0), warp(1)]);
-        let noise = FractalNoise::of_layer(layer, amplitude, seed, world.period);
+        let noise = match layer.noise {
+            Noise::Valleys => Source::Valleys(Valleys::new(layer, amplitude, seed, world.period)),
+            _ => Source::Fractal(FractalNoise::of_layer(layer, amplitude, seed, world.period)),
+        };
         Self { settings: layer.clone(), index, seed, noise, warp, curve, is_read }
     }
 
@@ -92,7 +117,7 @@ impl CompiledLayer {
     fn warped_noise(&self, batch: &mut Batch, cutoff: f64, slopes: bool) -> Signal {
         let Some(warp) = &self.warp else { return self.noise.sample(batch, None, cutoff, slopes) };
         // The warp is whole at every cutoff, or valleys would move between levels of detail.
-        let (x, z) = (warp[0].sample(batch, None, 0.0, slopes), warp[1].sample(batch, None, 0.0, slopes));
+        let [x, z] = warp.each_ref().map(|warp| warp.sample_whole(batch, slopes.then_some(cutoff * 2.0)));
         let mut value = self.noise.sample(batch, Some([&x.value, &z.value]), cutoff, slopes);
         for (index, slope) in value.slope.iter_mut().enumerate() {
             let ([along_x, along_z], x, z) = (*slope, x.slope[index], z.slope[index]);

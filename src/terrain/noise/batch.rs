@@ -59,6 +59,13 @@ impl Batch {
     /// Calls `visit` with the index of each vector and the cells that its displaced samples fall in.
     #[inline(always)]
     pub fn for_each_cell(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, &Cell)) {
+        let copy = lattice.clone();
+        self.for_each_position(lattice, moved, #[inline(always)] |index, x, z| visit(index, &copy.cell(x, z)));
+    }
+
+    /// Calls `visit` with the index of each vector and where its displaced samples lie along x and z.
+    #[inline(always)]
+    pub fn for_each_position(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, Position, Position)) {
         self.locate(lattice);
         let lattice = lattice.clone();
         for (strip, &x) in self.along_x.iter().enumerate() {
@@ -75,7 +82,7 @@ impl Batch {
                     Some([dx, dz]) => (lattice.displace(x, dx[index]), lattice.displace(z, dz[index])),
                     None => (x, z),
                 };
-                visit(index, &lattice.cell(x, z));
+                visit(index, x, z);
             }
         }
     }

@@ -136,6 +136,19 @@ impl FractalNoise {
         sum
     }
 
+    /// Plain fBm in full detail, as a warp needs it, with the slopes of only what is coarser than `slope_cutoff`.
+    pub fn sample_whole(&self, batch: &mut Batch, slope_cutoff: Option<f64>) -> Signal {
+        let mut sum = Signal::zero(batch.len(), slope_cutoff.is_some());
+        let mut slopes = None;
+        for octave in &self.octaves {
+            if slope_cutoff.is_some_and(|cutoff| visibility(octave.size, cutoff) < 1.0) {
+                slopes.get_or_insert_with(|| std::mem::take(&mut sum.slope));
+            }
+            self.add_base(batch, octave, None, octave.weight * self.amplitude, &mut sum);
+        }
+        Signal { slope: slopes.unwrap_or(sum.slope), ..sum }
+    }
+
     fn add_base(&self, batch: &mut Batch, octave: &Octave, moved: Displacement, weight: f32, sum: &mut Signal) {
         let lattice = &octave.lattice;
         match self.noise {

@@ -8,7 +8,7 @@
 use super::batch::{Batch, Displacement};
 use super::hash::corner;
 use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, signed, splat};
-use super::lattice::Lattice;
+use super::lattice::{Cell, Lattice};
 
 /// The length of [`Perlin`]'s gradients along the axes, and the bound on [`Heights`].
 const WORD_RANGE: f32 = 2_147_483_648.0;
@@ -116,6 +116,23 @@ fn add_slope(sum: &mut [Floats; 2], terms: [[Floats; 4]; 2], row: [Floats; 5], f
     sum[1] += (q + r * row[3] + s * row[4]) * frequency;
 }
 
+/// One octave of Perlin noise in `cell`, and its derivatives per cell.
+#[inline(always)]
+pub fn perlin(cell: &Cell) -> (Floats, [Floats; 2]) {
+    let (terms, row) = in_cell::<Perlin>(cell, splat(Perlin::GAIN));
+    let mut slope = [ZERO; 2];
+    add_slope(&mut slope, terms, row, ONE);
+    (evaluate(terms[0], row[0], row[1], row[2]), slope)
+}
+
+/// The coefficients of the value and of its derivative along x, and the factors of the row.
+#[inline(always)]
+fn in_cell<C: Corners>(cell: &Cell, gain: Floats) -> ([[Floats; 4]; 2], [Floats; 5]) {
+    let column = Column::new(cell.columns, cell.x, gain);
+    let (north, south) = (column.edge::<C>(cell.rows[0]), column.edge::<C>(cell.rows[1]));
+    ([coefficients(north[0], south[0]), coefficients(north[1], south[1])], row_factors(cell.z))
+}
+
 /// What the samples of each row of a grid share. It is kept only for its memory.
 #[derive(Default)]
 pub struct RowTable {
@@ -199,10 +216,7 @@ fn add_at_points<C: Corners, const SLOPES: bool>(
     let (gain, frequency) = (splat(gain), splat(lattice.frequency as f32));
     let (values, slopes) = (&mut sum.value[..], &mut sum.slope[..]);
     batch.for_each_cell(lattice, moved, |index, cell| {
-        let column = Column::new(cell.columns, cell.x, gain);
-        let (north, south) = (column.edge::<C>(cell.rows[0]), column.edge::<C>(cell.rows[1]));
-        let terms = [coefficients(north[0], south[0]), coefficients(north[1], south[1])];
-        let row = row_factors(cell.z);
+        let (terms, row) = in_cell::<C>(cell, gain);
         values[index] += evaluate(terms[0], row[0], row[1], row[2]);
         if SLOPES {
             add_slope(&mut slopes[index], terms, row, frequency);

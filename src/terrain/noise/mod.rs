@@ -7,4 +7,5 @@ pub mod hash;
 pub mod lanes;
 pub mod lattice;
 mod library;
+pub mod valleys;
 pub mod waves;

@@ -25,6 +25,8 @@ choice! {
         Worley = "worley",
         /// Forking crests across the wind, with a gentle side and a slip face.
         Dunes = "dunes",
+        /// Trunk valleys and up to two levels of tributaries, with ridges between. It has no use for a fractal.
+        Valleys = "valleys",
     }
 }
 
