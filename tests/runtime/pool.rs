@@ -103,7 +103,7 @@ async fn cancelling_settles_once_and_spares_the_rest(backend: Backend) {
 
 async fn a_running_job_can_be_cancelled(backend: Backend) {
     let (pool, begun) = (pool(backend, 1), Log::<()>::new());
-    // Inline, nothing else runs until the job returns, so it is cancelled from its first message instead.
+    // Inline, nothing else runs until the job returns, so it has settled by then.
     let job = pool.run(Spin(if backend == Backend::Inline { 1.0 } else { f64::INFINITY }));
     job.on_message(begun.sink());
     until(|| begun.len() > 0).await;

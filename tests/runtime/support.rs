@@ -5,17 +5,17 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 
 /// A test that awaits `$body`, on the installed dispatcher.
 macro_rules! async_test {
-    ($(#[$attribute:meta])* $name:ident, $body:expr) => {
+    ($(#[$($attribute:tt)*])* $name:ident, $body:expr) => {
         #[cfg(target_arch = "wasm32")]
         #[wasm_bindgen_test::wasm_bindgen_test]
-        $(#[$attribute])*
+        $(#[$($attribute)*])*
         async fn $name() {
             $body.await
         }
 
         #[cfg(not(target_arch = "wasm32"))]
         #[test]
-        $(#[$attribute])*
+        $(#[$($attribute)*])*
         fn $name() {
             endless_terrain::runtime::Dispatcher::install().block_on($body)
         }
@@ -24,14 +24,14 @@ macro_rules! async_test {
 
 /// For each `async fn(Backend)` named, a test on each back end that this build has.
 macro_rules! on_every_backend {
-    ($($(#[$attribute:meta])* $body:ident),* $(,)?) => {$(
+    ($($(#[$($attribute:tt)*])* $body:ident),* $(,)?) => {$(
         mod $body {
             use endless_terrain::runtime::Backend;
-            async_test!($(#[$attribute])* inline, super::$body(Backend::Inline));
+            async_test!($(#[$($attribute)*])* inline, super::$body(Backend::Inline));
             #[cfg(target_arch = "wasm32")]
-            async_test!($(#[$attribute])* workers, super::$body(Backend::Workers));
+            async_test!($(#[$($attribute)*])* workers, super::$body(Backend::Workers));
             #[cfg(any(not(target_arch = "wasm32"), feature = "rayon-hub"))]
-            async_test!($(#[$attribute])* rayon, super::$body(Backend::Rayon));
+            async_test!($(#[$($attribute)*])* rayon, super::$body(Backend::Rayon));
         }
     )*};
 }

@@ -129,6 +129,14 @@ impl Buffer {
         }
     }
 
+    /// Copies the bytes into `target`, which must have the same length.
+    pub fn copy_to_js(&self, target: &js_sys::Uint8Array) {
+        match &*self.storage {
+            Storage::Js(bytes) => target.set(&js_sys::Uint8Array::new(bytes.get()), 0),
+            Storage::Memory(_) => target.copy_from(self.memory().unwrap_or_default()),
+        }
+    }
+
     /// Brings the bytes into wasm memory, where other threads can read them.
     #[cfg(feature = "rayon-hub")]
     pub(super) fn make_portable(&mut self) {

@@ -1,6 +1,7 @@
 //! The page's one dispatcher and one pool, which every widget and `World` shares.
 
 use crate::runtime::{Backend, Dispatcher, Pool, PoolBuilder, WeakPool};
+use crate::terrain;
 use js_sys::{Array, Object, Reflect};
 use std::{cell::RefCell, time::Duration};
 use wasm_bindgen::prelude::*;
@@ -42,6 +43,11 @@ pub fn pool() -> Pool {
     })
 }
 
+/// A separate pool that computes on this thread, whatever the page's pool is doing.
+pub fn inline_pool() -> Pool {
+    builder().workers(0).build(&dispatcher())
+}
+
 impl Page {
     fn configure(&self, mut builder: PoolBuilder) -> PoolBuilder {
         if let Some(count) = self.workers {
@@ -58,7 +64,7 @@ impl Page {
 }
 
 fn builder() -> PoolBuilder {
-    Pool::builder().jobs(|_registry| {})
+    Pool::builder().jobs(terrain::products::register)
 }
 
 fn with_running_pool<T>(access: impl FnOnce(&Pool) -> T) -> Option<T> {
