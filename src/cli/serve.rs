@@ -1,4 +1,4 @@
-//! `endless-terrain serve`: static files with cross-origin isolation.
+//! `endless-terrain serve`: static files with cross-origin isolation, and the relay of shared sessions.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use tower_http::services::ServeDir;
 use tower_http::set_header::SetResponseHeaderLayer;
 
-use super::Failure;
+use super::{Failure, relay};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,6 +36,9 @@ pub(super) struct Arguments {
     /// Let pages of other origins load these files, as a CDN does
     #[arg(long)]
     cors: bool,
+
+    #[command(flatten)]
+    relay: relay::Options,
 }
 
 pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
@@ -80,7 +83,7 @@ fn site(arguments: Arguments) -> Router {
 
     let files =
         Router::new().fallback_service(ServeDir::new(&arguments.folder)).layer(middleware::from_fn(hide_dotfiles));
-    headers.into_iter().fold(files, |router, (name, value)| {
+    headers.into_iter().fold(files.merge(relay::router(arguments.relay)), |router, (name, value)| {
         router.layer(SetResponseHeaderLayer::overriding(HeaderName::from_static(name), HeaderValue::from_static(value)))
     })
 }

@@ -31,7 +31,8 @@ impl Engine {
         if self == Self::Unreal { Format::Png16 } else { Format::R16 }
     }
 
-    pub(super) fn title(self) -> &'static str {
+    /// The name for people.
+    pub fn title(self) -> &'static str {
         ["Unity", "Unreal", "Godot"][self as usize]
     }
 

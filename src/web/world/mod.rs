@@ -1,1 +1,116 @@
-//! The world exports.
+//! The wasm side of `World`. Its promises, signals and callbacks are in `www/world.ts`.
+
+mod draft;
+mod requests;
+mod stream;
+
+use std::sync::Arc;
+
+use js_sys::Float64Array;
+use wasm_bindgen::prelude::*;
+
+use crate::runtime::{Pool, Shared};
+use crate::terrain::World;
+use crate::terrain::products::RequestError;
+
+/// A world, and the pool that computes its requests.
+#[wasm_bindgen]
+pub struct WorldCore {
+    shared: Shared<World>,
+    pool: Pool,
+}
+
+impl From<RequestError> for JsValue {
+    fn from(error: RequestError) -> Self {
+        js_sys::RangeError::new(&error.to_string()).into()
+    }
+}
+
+fn check_point(x: f64, z: f64) -> Result<(), RequestError> {
+    RequestError::unless_coordinate("x", x)?;
+    RequestError::unless_coordinate("z", z)
+}
+
+impl WorldCore {
+    /// The world.
+    pub fn world(&self) -> &Arc<World> {
+        self.shared.value()
+    }
+
+    /// The world as the pool's jobs know it.
+    pub fn shared(&self) -> Shared<World> {
+        self.shared.clone()
+    }
+}
+
+#[wasm_bindgen]
+impl WorldCore {
+    /// The expanded settings.
+    pub fn settings(&self) -> JsValue {
+        self.world().settings().value().to_js()
+    }
+
+    /// The height of the sea, if there is one.
+    #[wasm_bindgen(js_name = seaLevel)]
+    pub fn sea_level(&self) -> Option<f32> {
+        self.world().sea_level()
+    }
+
+    /// Heights that the ground never leaves, lowest first.
+    #[wasm_bindgen(js_name = heightRange)]
+    pub fn height_range(&self) -> Vec<f64> {
+        let (low, high) = self.world().height_range();
+        vec![low.into(), high.into()]
+    }
+
+    /// The height of the ground.
+    #[wasm_bindgen(js_name = heightAt)]
+    pub fn height_at(&self, x: f64, z: f64) -> Result<f32, RequestError> {
+        check_point(x, z)?;
+        Ok(self.world().height_at(x, z))
+    }
+
+    /// The height at each pair of `x` and `z`.
+    #[wasm_bindgen(js_name = heightsAt)]
+    pub fn heights_at(&self, pairs: &[f64]) -> Result<Vec<f32>, RequestError> {
+        let (points, odd) = pairs.as_chunks();
+        RequestError::unless(odd.is_empty(), "the number of coordinates", pairs.len() as f64, "even")?;
+        points.iter().try_for_each(|&[x, z]| check_point(x, z))?;
+        let mut heights = vec![0.0; points.len()];
+        self.world().heights_at(points, &mut heights);
+        Ok(heights)
+    }
+
+    /// The ground's normal: x, y, z.
+    #[wasm_bindgen(js_name = normalAt)]
+    pub fn normal_at(&self, x: f64, z: f64) -> Result<Vec<f32>, RequestError> {
+        check_point(x, z)?;
+        Ok(self.world().normal_at(x, z).to_vec())
+    }
+
+    /// The index of the strongest material.
+    #[wasm_bindgen(js_name = materialAt)]
+    pub fn material_at(&self, x: f64, z: f64) -> Result<usize, RequestError> {
+        check_point(x, z)?;
+        Ok(self.world().material_at(x, z))
+    }
+
+    /// A good view: x, y, z, heading, pitch.
+    #[wasm_bindgen(js_name = scenicView)]
+    pub fn scenic_view(&self) -> Vec<f64> {
+        let view = self.world().scenic_view();
+        let [x, y, z] = view.position;
+        vec![x, y, z, view.heading, view.pitch]
+    }
+
+    /// Where a ray, given as origin and direction, meets the ground: x, y, z.
+    pub fn raycast(&self, ray: &[f64], max_distance: f64) -> Result<Option<Float64Array>, RequestError> {
+        let &[x, y, z, dx, dy, dz] = ray else { unreachable!() };
+        check_point(x, z)?;
+        RequestError::unless_coordinate("y", y)?;
+        let length = (dx * dx + dy * dy + dz * dz).sqrt();
+        RequestError::unless(length > 0.0 && length.is_finite(), "the direction's length", length, "above 0")?;
+        RequestError::unless(max_distance >= 0.0, "maxDistance", max_distance, "0 or more")?;
+        Ok(self.world().raycast([x, y, z], [dx, dy, dz], max_distance).map(|hit| hit[..].into()))
+    }
+}

@@ -1,0 +1,168 @@
+//! `endless-terrain export`: a region of a world as files.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::folder::Folder;
+use super::source::Source;
+use super::{Failure, Misuse};
+use crate::formats::export::{Engine, Format, Options, Plan, Sidecar, export};
+
+const PROGRESS_STEPS: u64 = 1000;
+
+/// The end of `export --help`.
+pub(super) const EXAMPLES: &str = "\
+Formats:
+  png16, r16      heights in 16 bits, over the range in the sidecar
+  f32, tiff       heights in metres
+  normal, color   pictures of the surface
+  splat           material weights that sum to 255, four to a PNG
+  props           trees and rocks, as JSON or CSV
+  glb, obj        meshes with colours
+
+Each export has a sidecar, such as out.png.json, with its height range, spacing and settings.
+
+Examples:
+  endless-terrain export --preset islands --seed 7 --size 1025 --extent 4000 -o islands.png
+  endless-terrain export world.json --for unity --size 2049 --maps splat,props -o level.raw
+  endless-terrain export world.json --size 1025 --tiles 4x4 --tile 2,3 --range -200,2400 -o map.r16";
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+
+    /// Samples along a side, of each tile if there are tiles [default: 1025, or what suits the engine]
+    #[arg(long, help_heading = "Region", allow_negative_numbers = true)]
+    size: Option<usize>,
+
+    /// Metres between samples [default: 1]
+    #[arg(long, help_heading = "Region", value_name = "METRES", allow_negative_numbers = true)]
+    spacing: Option<f64>,
+
+    /// Metres along a side, in place of --spacing
+    #[arg(long, help_heading = "Region", value_name = "METRES", allow_negative_numbers = true)]
+    extent: Option<f64>,
+
+    /// The western edge [default: centred on the origin]
+    #[arg(long, help_heading = "Region", allow_hyphen_values = true)]
+    x: Option<f64>,
+
+    /// The northern edge; z grows to the south [default: centred on the origin]
+    #[arg(long, help_heading = "Region", allow_hyphen_values = true)]
+    z: Option<f64>,
+
+    /// The middle of the export, in place of --x and --z
+    #[arg(long, help_heading = "Region", value_name = "X,Z", value_parser = pair::<f64>, allow_hyphen_values = true)]
+    center: Option<[f64; 2]>,
+
+    /// How many tiles, eastward and southward. They share their edges and one height range: out_x2_z3.png
+    #[arg(long, help_heading = "Region", value_name = "COLSxROWS", value_parser = pair::<usize>)]
+    tiles: Option<[usize; 2]>,
+
+    /// Write only this tile, counted from 0,0. Without --range, all tiles are still searched for the range
+    #[arg(long, help_heading = "Region", value_name = "COL,ROW", value_parser = pair::<usize>)]
+    tile: Option<[usize; 2]>,
+
+    /// The main file; maps and the sidecar are named after it
+    #[arg(short, long, help_heading = "Files", value_name = "FILE")]
+    output: PathBuf,
+
+    /// The main file's format [default: by its extension]
+    #[arg(long, help_heading = "Files", ignore_case = true, value_parser = one_of::<Format>(&Format::ALL.map(Format::name)))]
+    format: Option<Format>,
+
+    /// Pick the format, row order and axes for an engine, and print the numbers to type into it
+    #[arg(long = "for", help_heading = "Files", ignore_case = true)]
+    #[arg(value_parser = one_of::<Engine>(&Engine::ALL.map(Engine::name)))]
+    engine: Option<Engine>,
+
+    /// Further maps of the same ground, with commas between them: splat, props, color, normal
+    #[arg(long, help_heading = "Files", value_delimiter = ',', value_parser = Format::from_str)]
+    maps: Vec<Format>,
+
+    /// The heights that 0 and 65535 stand for [default: the export's own lowest and highest]
+    #[arg(long, help_heading = "Files", value_name = "MIN,MAX", value_parser = pair::<f64>, allow_hyphen_values = true)]
+    range: Option<[f64; 2]>,
+
+    /// Replace files that exist
+    #[arg(short, long, help_heading = "Files")]
+    force: bool,
+}
+
+fn one_of<T>(names: &[&'static str]) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: FromStr<Err = crate::formats::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
+    let parse = |(first, second): (&str, &str)| Some([first.trim().parse().ok()?, second.trim().parse().ok()?]);
+    text.split_once([',', 'x', 'X', '×']).and_then(parse).ok_or("expected two numbers, as in 2,3 or 4x4")
+}
+
+pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
+    let Arguments {
+        source,
+        size,
+        spacing,
+        extent,
+        x,
+        z,
+        center,
+        tiles,
+        tile,
+        output,
+        format,
+        engine,
+        maps,
+        range,
+        force,
+    } = arguments;
+    let name = output.file_name().and_then(|name| name.to_str()).filter(|_| !output.is_dir());
+    let name = name.ok_or_else(|| Misuse(format!("--output is {}, but must name a file", output.display())))?;
+    let name = Some(name.to_owned());
+    let options = Options { name, format, engine, maps, size, spacing, extent, x, z, center, range, tiles, tile };
+    let plan = Plan::new(&options).map_err(|error| Misuse(error.to_string()))?;
+    let world = source.load()?;
+
+    let place = output.parent().unwrap_or(Path::new(""));
+    let mut folder = Folder::new(place, force)?;
+    plan.tiles().flat_map(|tile| plan.file_names(world.settings(), tile)).try_for_each(|name| folder.check(&name))?;
+
+    // It draws only on a terminal.
+    let bar =
+        ProgressBar::new(PROGRESS_STEPS).with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {eta}")?);
+    let outcome =
+        export(&world, &plan, &mut folder, &mut |done| bar.set_position((done * PROGRESS_STEPS as f64) as u64));
+    bar.finish_and_clear();
+    let sidecar = outcome?;
+    if sidecar.clipped {
+        eprintln!("warning: some heights lie outside --range, and were cut off");
+    }
+    Ok(report(&mut io::stdout().lock(), place, &sidecar, plan.tiles().count())?)
+}
+
+fn report(out: &mut dyn Write, place: &Path, first: &Sidecar, tiles: usize) -> io::Result<()> {
+    for name in &first.files {
+        writeln!(out, "wrote {}", place.join(name).display())?;
+    }
+    if tiles > 1 {
+        writeln!(out, "and the same for the other tiles, {tiles} in all")?;
+    }
+    let Sidecar { size, spacing, x, z, min, max, .. } = first;
+    writeln!(out, "{size} x {size} samples, {spacing} m apart, from x = {x}, z = {z}; height range {min},{max}")?;
+    if let Some(engine) = first.engine {
+        writeln!(out, "\nIn {}, enter:", engine.title())?;
+        first.engine_fields.iter().try_for_each(|field| writeln!(out, "  {:<24}{}", field.field, field.value))?;
+        if tiles > 1 {
+            writeln!(out, "Each tile's position is in its sidecar.")?;
+        }
+    }
+    Ok(())
+}

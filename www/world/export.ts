@@ -1,0 +1,35 @@
+// `World.export`: the pool computes bands of rows, and the codecs module encodes them.
+import type { ExpandedSettings } from '#settings';
+import type { WorldCore } from '#wasm/view';
+import { runCodecs } from './codecs.ts';
+import { propStrips, sample } from './requests.ts';
+import type { ExportOptions, ExportResult } from './types.ts';
+
+/** JSON would turn NaN into `null`, which means "left out". */
+function refuseNaN(name: string, value: unknown): unknown {
+  const bad = [value].flat().find((item) => typeof item === 'number' && !Number.isFinite(item));
+  if (bad !== undefined) throw new RangeError(`${name} is ${value}, but must be finite`);
+  return value;
+}
+
+export async function exportFiles(
+  core: WorldCore,
+  settings: ExpandedSettings,
+  inline: boolean,
+  { signal, priority, onProgress, ...options }: ExportOptions,
+): Promise<ExportResult> {
+  const [sidecar, files] = (await runCodecs({
+    order: ['export', JSON.stringify(settings), JSON.stringify(options, refuseNaN)],
+    inline,
+    signal,
+    onProgress,
+    sample: (region, channels, signal) =>
+      channels
+        ? sample(core, region, channels, { signal, priority })
+        : propStrips(core, region, { signal, priority }, (records) => records),
+  })) as [Omit<ExportResult, 'files'> & { files: string[] }, ExportResult['files']];
+
+  const main = files.findIndex(({ name }) => name === sidecar.files[0]);
+  files.unshift(...files.splice(main, 1));
+  return { ...sidecar, blob: files[0]?.blob ?? new Blob(), files };
+}
