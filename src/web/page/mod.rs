@@ -1,7 +1,7 @@
 //! The page's one dispatcher and one pool, which every widget and `World` shares.
 
 use crate::runtime::{Backend, Dispatcher, Pool, PoolBuilder, WeakPool};
-use crate::terrain;
+use crate::{stream, terrain};
 use js_sys::{Array, Object, Reflect};
 use std::{cell::RefCell, time::Duration};
 use wasm_bindgen::prelude::*;
@@ -64,7 +64,7 @@ impl Page {
 }
 
 fn builder() -> PoolBuilder {
-    Pool::builder().jobs(terrain::products::register)
+    Pool::builder().jobs(terrain::products::register).jobs(terrain::route::register).jobs(stream::register)
 }
 
 fn with_running_pool<T>(access: impl FnOnce(&Pool) -> T) -> Option<T> {
@@ -140,7 +140,8 @@ pub fn take_timeline() -> Array {
     spans.collect()
 }
 
-fn object(fields: &[(&str, JsValue)]) -> Object {
+/// A plain JavaScript object with these fields.
+pub(crate) fn object(fields: &[(&str, JsValue)]) -> Object {
     let object = Object::new();
     for (name, value) in fields {
         // Setting a field of a new plain object cannot fail.
