@@ -22,7 +22,11 @@ const COMMANDS = {
   bench,
   compat: (args) => driveBrowser('compat', args),
   async soak(args) {
-    if (args.length === 0) run('cargo', ['test', '--tests', '--', '--ignored', 'soak_']);
+    if (args.length === 0) {
+      run('cargo', ['test', '--tests', '--', '--ignored', 'soak_']);
+      // The threaded build has all three of the browser's pools.
+      await test(['wasm-threads', '--test', 'runtime', '--', '--include-ignored', 'soak_a_million']);
+    }
     await driveBrowser('soak', args);
   },
   async serve() {

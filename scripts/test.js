@@ -6,7 +6,7 @@ import { cargoEnvironment, WASM_TARGET } from './wasm.js';
 
 const WASM_PACK = ['test', '--headless', '--chrome', '--mode', 'no-install', '--'];
 /** Seconds for one test binary. The default of 20 is too short for software rendering on a busy machine. */
-const WASM_TIMEOUT = { WASM_BINDGEN_TEST_TIMEOUT: '300' };
+const WASM_TIMEOUT = { WASM_BINDGEN_TEST_TIMEOUT: '900' };
 
 const THREADED_FEATURES = ['--no-default-features', '--features', 'threads,logic,travellers'];
 const THREADED_TESTS = ['runtime', 'logic', 'terrain'].flatMap((name) => ['--test', name]);

@@ -59,13 +59,14 @@ export function cargoEnvironment({ threads = false, release = false }) {
  * @param {object} [options]
  * @param {boolean} [options.release]
  * @param {string} [options.features] Cargo features, if not the one called `name`
+ * @param {boolean} [options.threads] whether it uses shared memory
  * @param {string} [options.example] a Cargo example with `crate-type = ["cdylib"]`, to build in place of the library
  */
-export function buildModule(name, { release = true, features = name, example } = {}) {
+export function buildModule(name, { release = true, features = name, example, threads = name === 'threads' } = {}) {
   const folder = join(generated, 'wasm', name);
   const output = join(folder, `${name}_bg.wasm`);
   const profile = release ? 'wasm' : 'wasm-dev';
-  const env = cargoEnvironment({ threads: name === 'threads', release });
+  const env = cargoEnvironment({ threads, release });
   const cargo = [
     ...(example ? ['build', '--example', example] : ['rustc', '--lib', '--crate-type', 'cdylib']),
     ...['--target', WASM_TARGET, '--profile', profile, '--no-default-features', '--features', features],

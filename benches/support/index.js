@@ -33,9 +33,10 @@ export async function withBrowser(body) {
  * Compiles a Cargo example (`crate-type = ["cdylib"]`) with the flags of the released modules, outside dist/.
  * In the page: `const peer = await import(glue); await peer.default({ module_or_path: wasm })`.
  */
-export function buildPeer(example, features) {
-  buildModule(example, { example, features });
-  return { glue: `/build/wasm/${example}/${example}.js`, wasm: `/build/wasm/${example}/${example}_bg.wasm` };
+export function buildPeer(example, features, { threads = false } = {}) {
+  const name = threads ? `${example}-threads` : example;
+  buildModule(name, { example, features, threads });
+  return { glue: `/build/wasm/${name}/${name}.js`, wasm: `/build/wasm/${name}/${name}_bg.wasm` };
 }
 
 /** The value that `fraction` of the samples do not exceed. */
