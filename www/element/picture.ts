@@ -77,6 +77,8 @@ export class Picture {
     if (active === this.#active || signal.aborted) return;
     this.#active = active;
     viewer.setActive(active);
+    // Another widget may have drawn on the canvas while this one had no box.
+    if (active && this.#showsShared()) viewer.redraw();
   }
 
   /** A copy of the next frame. */

@@ -1,6 +1,8 @@
 import type { Fields } from './inputs.ts';
 
 const TIMEOUT_MS = 60_000;
+/** The limit on a settings file, which leaves room for an embedded heightmap. */
+const MAX_MEBIBYTES = 128;
 
 export interface LoadedFile {
   fields: Fields;
@@ -23,6 +25,11 @@ async function download(url: string, signal: AbortSignal): Promise<LoadedFile> {
   try {
     response = await fetch(url, { signal });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    const bytes = Number(response.headers.get('content-length'));
+    if (bytes > MAX_MEBIBYTES * 2 ** 20) {
+      response.body?.cancel();
+      throw new Error(`it has ${bytes} bytes, and the limit is ${MAX_MEBIBYTES} MiB`);
+    }
     text = await response.text();
   } catch (error) {
     throw Object.assign(new Error(`Could not load ${url}: ${(error as Error).message}`), { code: 'src' });

@@ -7,19 +7,20 @@ import type { Stage } from './stage.ts';
 import type { Changes } from './types.ts';
 
 /** Settings with all of these were saved fully expanded, and leave nothing for a preset to fill in. */
-const SAVED_FIELDS = ['version', 'layers', 'materials', 'light', 'water'];
+const SAVED_FIELDS = ['version', 'seed', 'layers', 'materials', 'light', 'water'];
 /** A hidden tab has no animation frames, and waits this long instead. */
 const HIDDEN_FRAME_MS = 100;
 
 const isObject = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
 
-/** Objects merge, and anything else replaces. */
+/** Objects merge, and anything else replaces. Names match in any letter case, as they do in settings. */
 function merge(under: unknown, over: unknown): unknown {
   if (!isObject(under) || !isObject(over)) return over;
-  return {
-    ...under,
-    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
-  };
+  const merged = Object.entries(over).map(([name, value]) => {
+    const known = Object.keys(under).find((other) => other.toLowerCase() === name.toLowerCase());
+    return known ? [known, merge(under[known], value)] : [name, value];
+  });
+  return { ...under, ...Object.fromEntries(merged) };
 }
 
 function nextFrame(): Promise<unknown> {
@@ -123,7 +124,7 @@ export class WorldSource {
       if (!value || inputs.replaced.has(name) || !isObject(settings)) continue;
       const under: Fields = settings;
       const saved = name === 'preset' && SAVED_FIELDS.every((field) => field in under);
-      settings = { ...(saved ? { seed: under.seed } : under), [name]: value };
+      settings = merge(saved ? { seed: under.seed } : under, { [name]: value });
     }
     return World.create(settings as WorldSettings, { signal, baseUrl: file.url });
   }
