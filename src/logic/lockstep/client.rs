@@ -1,6 +1,6 @@
 //! The logic layer of a session: it runs the simulation as the room says.
 
-use super::protocol::{Hello, MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, ToMember, ToRoom, VERSION, decode, encode};
+use super::protocol::{Hello, MAX_BATCH_BYTES, Refusal, ToMember, ToRoom, VERSION, decode, encode};
 use super::room::batch_size;
 use super::session::{Lockstep, Message, Notice, Part, Request, Server, install};
 use super::{Recording, Simulation, Snapshot, TICK, hash};
@@ -32,6 +32,8 @@ struct Client<S: Simulation> {
     batch: usize,
     batch_in_flight: bool,
     accepted: u64,
+    /// Accepted commands that the main layer has not been told of.
+    applied: usize,
     presence: Option<Vec<u8>>,
     /// Whether the presence has changed, and when it may next be sent.
     presence_due: (bool, Instant),
@@ -56,6 +58,7 @@ pub(super) fn attach<S: Simulation>(app: &Lockstep<S>, root: &Node, port: Port<M
         batch: 0,
         batch_in_flight: false,
         accepted: 0,
+        applied: 0,
         presence: None,
         presence_due: (false, Instant::now()),
         presenting: false,
@@ -87,6 +90,10 @@ impl<S: Simulation> Part<S::Picture> for Client<S> {
 
     fn tick(&mut self) {
         self.send_picture();
+        if self.applied > 0 {
+            let count = std::mem::take(&mut self.applied);
+            self.notify(Notice::Applied(count));
+        }
         if !self.joined {
             return;
         }
@@ -106,17 +113,8 @@ impl<S: Simulation> Part<S::Picture> for Client<S> {
 
 impl<S: Simulation> Client<S> {
     fn serve(&mut self, request: &Request) {
-        let too_large = |what: &str, size: usize, limit: usize| {
-            Notice::Failed(format!("a {what} of {size} bytes is over the limit of {limit}"))
-        };
         match request {
-            Request::Command(bytes) if batch_size([bytes]) > MAX_BATCH_BYTES => {
-                self.notify(too_large("command", batch_size([bytes]), MAX_BATCH_BYTES));
-            }
             Request::Command(bytes) => self.unaccepted.push_back(bytes.clone()),
-            Request::Presence(bytes) if bytes.len() > MAX_PRESENCE_BYTES => {
-                self.notify(too_large("presence", bytes.len(), MAX_PRESENCE_BYTES));
-            }
             Request::Presence(bytes) => (self.presence, self.presence_due.0) = (Some(bytes.clone()), true),
             Request::Present(presenting) => {
                 self.presenting = *presenting;
@@ -220,7 +218,7 @@ impl<S: Simulation> Client<S> {
 
     fn confirm(&mut self, serial: u64) {
         if serial > self.accepted {
-            self.unaccepted.drain(..std::mem::take(&mut self.batch));
+            self.applied += self.unaccepted.drain(..std::mem::take(&mut self.batch)).count();
             self.accepted = serial;
         }
         self.batch_in_flight = false;
@@ -228,7 +226,7 @@ impl<S: Simulation> Client<S> {
 
     fn restore(&mut self, snapshot: &Snapshot) -> bool {
         let Some(simulation) = decode(&snapshot.state) else {
-            self.notify(Notice::Failed("the room holds a state that this program cannot read".into()));
+            self.notify(Notice::Refused(Refusal::Unreadable));
             return false;
         };
         (self.simulation, self.tick, self.picture_due, self.idle_reported) = (simulation, snapshot.tick, true, false);

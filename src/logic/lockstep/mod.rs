@@ -13,7 +13,7 @@ mod stand_in;
 mod tally;
 
 pub use room::{Delivery, Room, RoomLimits};
-pub use session::{Lockstep, Message, Notice, Request, Server, Session};
+pub use session::{Lockstep, Message, Notice, Oversized, Request, Server, Session};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

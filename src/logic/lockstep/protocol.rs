@@ -111,6 +111,8 @@ pub enum Refusal {
     TooFast,
     /// The same key has joined on another connection.
     Replaced,
+    /// The room holds the state of some other simulation.
+    Unreadable,
 }
 
 impl Refusal {
@@ -130,6 +132,7 @@ impl fmt::Display for Refusal {
             Self::Malformed => "the relay could not understand a message",
             Self::TooLarge => "a message was larger than the relay allows",
             Self::TooFast => "messages were sent faster than the relay allows",
+            Self::Unreadable => "the room holds a state that this program cannot read",
             Self::Replaced => "this member has joined the room on another connection",
         })
     }

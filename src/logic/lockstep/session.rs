@@ -1,10 +1,12 @@
 //! A member's three layers, and what they say to each other.
 
-use super::protocol::{MemberId, Refusal, ToMember, ToRoom, encode};
+use super::protocol::{MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom, encode};
+use super::room::batch_size;
 use super::{Recording, Simulation, client, link, stand_in};
 use crate::logic::{App, Flow, Layer, Layers, Node, Port};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::fmt;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -72,13 +74,13 @@ pub enum Message<P> {
 /// What the main layer asks of the logic layer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Runs a serialised command on every member. See [`Session::command`].
+    /// See [`Session::command`].
     Command(Vec<u8>),
-    /// Sets what the others see of this member.
+    /// See [`Session::set_presence`].
     Presence(Vec<u8>),
-    /// Takes the presenter's role when it is free, or gives it up.
+    /// See [`Session::present`].
     Present(bool),
-    /// Asks for a [`Notice::Saved`].
+    /// See [`Session::save`].
     Save,
 }
 
@@ -105,21 +107,58 @@ pub enum Notice<P> {
     Saved(Recording),
     /// The recording has been played to its end, and the state has this hash.
     Replayed(u64),
-    /// Something was left undone, for this reason.
-    Failed(String),
+    /// So many more of this member's commands have been carried out, and are in the last picture.
+    Applied(usize),
 }
+
+/// A command or a presence was too large to send.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Oversized {
+    bytes: usize,
+    limit: usize,
+}
+
+impl Oversized {
+    fn check(bytes: usize, limit: usize) -> Result<(), Self> {
+        if bytes <= limit { Ok(()) } else { Err(Self { bytes, limit }) }
+    }
+}
+
+impl fmt::Display for Oversized {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the message takes {} bytes, and at most {} are allowed", self.bytes, self.limit)
+    }
+}
+
+impl std::error::Error for Oversized {}
 
 /// A running [`Lockstep`], as its main layer sees it.
 pub type Session<S> = Layers<Lockstep<S>>;
 
 impl<S: Simulation> Session<S> {
     /// Runs `command` on every member, once, after this member's earlier commands.
-    pub fn command(&self, command: &S::Command) {
-        self.request(Request::Command(encode(command)));
+    pub fn command(&self, command: &S::Command) -> Result<(), Oversized> {
+        let bytes = encode(command);
+        Oversized::check(batch_size([&bytes]), MAX_BATCH_BYTES).map(|()| self.request(Request::Command(bytes)))
     }
 
-    /// Passes a request to the logic layer.
-    pub fn request(&self, request: Request) {
+    /// Sets what the others see of this member. They get the latest, once a tick at most.
+    pub fn set_presence(&self, presence: &impl Serialize) -> Result<(), Oversized> {
+        let bytes = encode(presence);
+        Oversized::check(bytes.len(), MAX_PRESENCE_BYTES).map(|()| self.request(Request::Presence(bytes)))
+    }
+
+    /// Takes the presenter's role as soon as it is free, or gives it up.
+    pub fn present(&self, presenting: bool) {
+        self.request(Request::Present(presenting));
+    }
+
+    /// Asks for a [`Notice::Saved`].
+    pub fn save(&self) {
+        self.request(Request::Save);
+    }
+
+    fn request(&self, request: Request) {
         self.port().send(Layer::Logic, &Message::Request(request));
     }
 

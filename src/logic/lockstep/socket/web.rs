@@ -5,8 +5,10 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, Event, MessageEvent, WebSocket};
 
+type Listener = Closure<dyn Fn(Event)>;
+
 /// Empty if the browser would not even try.
-pub struct Socket(Option<(WebSocket, Closure<dyn Fn(Event)>)>);
+pub struct Socket(Option<(WebSocket, Listener)>);
 
 impl Socket {
     pub fn open(url: &str, report: impl Fn(SocketEvent) + 'static) -> Self {
@@ -18,7 +20,7 @@ impl Socket {
             }
         };
         socket.set_binary_type(BinaryType::Arraybuffer);
-        let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+        let listener = Listener::new(move |event: Event| {
             report(match event.type_().as_str() {
                 "open" => SocketEvent::Opened,
                 "message" => {
