@@ -1,1 +1,217 @@
-//! The pilot exports.
+//! The pilot, as the element calls it.
+
+mod convert;
+
+use crate::runtime::Pool;
+use crate::sim::{Arrival, Camera, Controls, Input, Key, Pilot, PilotEvent, Source, Stop, View, check_range};
+use convert::{figures_from, number, object, optional_number, view_from, view_to_js};
+use js_sys::{Array, Error, Function, Promise};
+use std::cell::OnceCell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+/// The longest flight or hold, in seconds.
+const MAX_SECONDS: f64 = 3600.0;
+/// Seconds at a stop that does not say.
+const DEFAULT_HOLD: f64 = 3.0;
+
+/// One view's camera, input, tours and routes.
+#[wasm_bindgen]
+#[derive(Clone)]
+pub struct PilotHandle {
+    pilot: Pilot,
+    /// Lets the event listener read the view without keeping the pilot alive.
+    _listening: Rc<OnceCell<Pilot>>,
+}
+
+impl PilotHandle {
+    /// `on_event` is called with `viewchange`, `tourstop` or `tour` and a detail.
+    pub fn new(pool: Pool, wake: Rc<dyn Fn()>, on_event: Function) -> Self {
+        let listening = Rc::new(OnceCell::<Pilot>::new());
+        let source_of_view = Rc::downgrade(&listening);
+        let notify = move |event| {
+            let index = |index: usize| JsValue::from(index as u32);
+            let (kind, detail) = match event {
+                PilotEvent::ViewChange(source) => {
+                    let view = source_of_view.upgrade().and_then(|pilot| pilot.get()?.view()).map(view_to_js);
+                    let source = ["user", "script", "tour"][source as usize];
+                    ("viewchange", object(&[("source", source.into()), ("view", view.into())]))
+                }
+                PilotEvent::TourStop(stop) => ("tourstop", object(&[("index", index(stop))])),
+                PilotEvent::Tour { stop, playing } => {
+                    ("tour", object(&[("index", stop.map(index).into()), ("playing", playing.into())]))
+                }
+            };
+            // A listener's failure is its own.
+            _ = on_event.call2(&JsValue::NULL, &kind.into(), &detail);
+        };
+        let pilot = listening.get_or_init(|| Pilot::new(pool, wake, Rc::new(notify))).clone();
+        Self { pilot, _listening: listening }
+    }
+
+    /// The pilot, for the viewer.
+    pub fn pilot(&self) -> Pilot {
+        self.pilot.clone()
+    }
+}
+
+#[wasm_bindgen]
+impl PilotHandle {
+    /// A key went down or up. Says whether it is one of the pilot's.
+    pub fn key(&self, code: &str, down: bool) -> bool {
+        Key::from_code(code)
+            .map(|key| self.pilot.input(if down { Input::Press(key) } else { Input::Release(key) }))
+            .is_some()
+    }
+
+    /// A pressed pointer moved by CSS pixels.
+    pub fn drag(&self, dx: f64, dy: f64, pan: bool) {
+        self.pilot.drag([dx, dy], pan);
+    }
+
+    /// The wheel or a pinch; positive is closer.
+    pub fn zoom(&self, amount: f64) {
+        self.pilot.input(Input::Zoom(amount));
+    }
+
+    /// No key is held any more.
+    #[wasm_bindgen(js_name = releaseAll)]
+    pub fn release_all(&self) {
+        self.pilot.input(Input::ReleaseAll);
+    }
+
+    /// `fly`, `walk`, `orbit` or `none`.
+    #[wasm_bindgen(js_name = setControls)]
+    pub fn set_controls(&self, name: &str) -> Result<(), Error> {
+        self.pilot.set_controls(Controls::from_name(name).map_err(error)?);
+        Ok(())
+    }
+
+    /// Metres a second, or undefined to suit the height.
+    #[wasm_bindgen(js_name = setSpeed)]
+    pub fn set_speed(&self, speed: Option<f64>) -> Result<(), Error> {
+        self.pilot
+            .set_speed(speed.map(|speed| check_range("speed", speed, 0.0, 100_000.0)).transpose().map_err(error)?);
+        Ok(())
+    }
+
+    /// Loops the tour, or cruises.
+    #[wasm_bindgen(js_name = setAutoplay)]
+    pub fn set_autoplay(&self, autoplay: bool) {
+        self.pilot.set_autoplay(autoplay);
+    }
+
+    /// The reader's preference.
+    #[wasm_bindgen(js_name = setReducedMotion)]
+    pub fn set_reduced_motion(&self, reduced: bool) {
+        self.pilot.set_reduced_motion(reduced);
+    }
+
+    /// Jumps to a view, given as text or an object, or with undefined to the scenic one.
+    #[wasm_bindgen(js_name = setView)]
+    pub fn set_view(&self, view: JsValue) -> Result<(), Error> {
+        let is_absent = view.is_undefined() || view.is_null();
+        self.pilot.set_view(if is_absent { None } else { Some(view_from(&view).map_err(error)?) });
+        Ok(())
+    }
+
+    /// Jumps back to the view that was last set.
+    pub fn reset(&self) {
+        self.pilot.reset();
+    }
+
+    /// The present view, once there is a world.
+    #[wasm_bindgen(
+        unchecked_return_type = "{ x: number, y: number, z: number, height: number, heading: number, pitch: number } | undefined"
+    )]
+    pub fn view(&self) -> JsValue {
+        self.pilot.view().map(view_to_js).into()
+    }
+
+    /// Resolves to whether the camera arrived.
+    #[wasm_bindgen(js_name = flyTo, unchecked_return_type = "Promise<boolean>")]
+    pub fn fly_to(&self, view: JsValue, options: JsValue) -> Result<Promise, Error> {
+        let view = view_from(&view).map_err(error)?;
+        let seconds = optional_number(&options, "duration", 0.0, MAX_SECONDS).map_err(error)?;
+        Ok(journey(&|done| self.pilot.fly_to(view, seconds, done)))
+    }
+
+    /// Resolves to whether the camera arrived, and rejects if there is no way.
+    #[wasm_bindgen(js_name = walkTo, unchecked_return_type = "Promise<boolean>")]
+    pub fn walk_to(&self, goal: JsValue, by_user: bool) -> Result<Promise, Error> {
+        let [(_, low, high), ..] = View::FIELDS;
+        let goal = [number(&goal, "x", low, high).map_err(error)?, number(&goal, "z", low, high).map_err(error)?];
+        Ok(journey(&|done| self.pilot.walk_to(goal, if by_user { Source::User } else { Source::Script }, done)))
+    }
+
+    /// Takes `{ view, fly, hold }` for each stop. A faulty one is left out, and its error takes its place in the result.
+    #[wasm_bindgen(js_name = setStops, unchecked_return_type = "(string | undefined)[]")]
+    pub fn set_stops(&self, stops: Array) -> Array {
+        let (mut sound, errors) = (Vec::new(), Array::new());
+        for stop in stops.iter() {
+            let read = || {
+                let fly = optional_number(&stop, "fly", 0.0, MAX_SECONDS)?;
+                let hold = optional_number(&stop, "hold", 0.0, MAX_SECONDS)?.unwrap_or(DEFAULT_HOLD);
+                Ok::<_, String>(Stop { view: view_from(&convert::field(&stop, "view"))?, fly, hold })
+            };
+            errors.push(&read().map(|stop| sound.push(stop)).err().into());
+        }
+        self.pilot.set_stops(sound);
+        errors
+    }
+
+    /// Starts or resumes the tour.
+    pub fn play(&self) {
+        self.pilot.play();
+    }
+
+    /// Pauses the tour.
+    pub fn pause(&self) {
+        self.pilot.pause();
+    }
+
+    /// Goes to the next stop.
+    pub fn next(&self) {
+        self.pilot.next();
+    }
+
+    /// Goes to the previous stop.
+    pub fn previous(&self) {
+        self.pilot.previous();
+    }
+
+    /// Eases towards another person's camera.
+    pub fn follow(&self, x: f64, y: f64, z: f64, heading: f64, pitch: f64) {
+        self.pilot.follow(Camera { position: [x, y, z], heading, pitch });
+    }
+
+    /// Glides the figures to new places. Each takes seven numbers: name, kind, x, y, z, heading and 0xRRGGBB.
+    #[wasm_bindgen(js_name = setFigures)]
+    pub fn set_figures(&self, numbers: &[f64], seconds: f64) {
+        self.pilot.set_figures(figures_from(numbers), seconds);
+    }
+}
+
+type Done = Box<dyn FnOnce(Arrival)>;
+
+fn journey(start: &dyn Fn(Done)) -> Promise {
+    Promise::new(&mut |resolve, reject| {
+        start(Box::new(move |arrival| {
+            let failure = |code: &str, reason: &str| {
+                let error = error(["There is no route: ", reason].concat());
+                (reject, js_sys::Object::assign(&error, &object(&[("code", code.into())])).into())
+            };
+            let (settle, value): (Function, JsValue) = match arrival {
+                Arrival::Unreachable(why) => failure("unreachable", why.reason()),
+                Arrival::Failed(cause) => failure("route", cause.message()),
+                _ => (resolve, matches!(arrival, Arrival::Arrived).into()),
+            };
+            // A promise's own functions do not throw.
+            _ = settle.call1(&JsValue::NULL, &value);
+        }));
+    })
+}
+
+fn error(message: String) -> Error {
+    Error::new(&message)
+}

@@ -1,0 +1,323 @@
+//! What the pilot's nodes share, and the moves of the camera.
+
+use super::tour::Tour;
+use super::{Arrival, PilotEvent, Source};
+use crate::runtime::{JobControl, Pool, Shared};
+use crate::sim::autopilot::{Flight, Manoeuvre};
+use crate::sim::camera::span;
+use crate::sim::input::Hands;
+use crate::sim::rig::{Handling, Rig};
+use crate::sim::scene::Glide;
+use crate::sim::{Camera, Controls, Scene, View};
+use crate::terrain::World;
+use std::cell::{RefCell, RefMut};
+use std::ops::{Deref, DerefMut};
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+/// The first tick after a rest counts as this many seconds, however long the rest was.
+const FIRST_TICK: f64 = 1.0 / 60.0;
+/// A longer tick is a stall, which the camera does not make up for.
+const LONGEST_TICK: f64 = 0.5;
+
+pub(super) type Done = Box<dyn FnOnce(Arrival)>;
+
+pub(super) struct Cockpit {
+    pub state: RefCell<State>,
+    pub wake: Rc<dyn Fn()>,
+    pub notify: Rc<dyn Fn(PilotEvent)>,
+}
+
+impl Cockpit {
+    pub fn edit(&self) -> Edit<'_> {
+        let state = self.state.borrow_mut();
+        Edit { cockpit: self, was_busy: state.scene.busy, state: state.into() }
+    }
+}
+
+/// Access to the state. The owner's callbacks run only once it has ended, so that they may call the pilot.
+pub(super) struct Edit<'a> {
+    cockpit: &'a Cockpit,
+    state: Option<RefMut<'a, State>>,
+    was_busy: bool,
+}
+
+impl Deref for Edit<'_> {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.state.as_ref().unwrap()
+    }
+}
+
+impl DerefMut for Edit<'_> {
+    fn deref_mut(&mut self) -> &mut State {
+        self.state.as_mut().unwrap()
+    }
+}
+
+impl Drop for Edit<'_> {
+    fn drop(&mut self) {
+        let (outbox, wake) = (std::mem::take(&mut self.outbox), self.scene.busy && !self.was_busy);
+        self.state = None;
+        if wake {
+            (self.cockpit.wake)();
+        }
+        for outgoing in outbox {
+            match outgoing {
+                Outgoing::Event(event) => (self.cockpit.notify)(event),
+                Outgoing::Done(done, arrival) => done(arrival),
+            }
+        }
+    }
+}
+
+pub(super) enum Outgoing {
+    Event(PilotEvent),
+    Done(Done, Arrival),
+}
+
+pub(super) enum Leg {
+    /// A route is being searched for.
+    Planning(JobControl),
+    Moving(Box<dyn Manoeuvre>),
+}
+
+/// The one order that the camera is carrying out.
+pub(super) struct Journey {
+    pub leg: Leg,
+    pub source: Source,
+    pub done: Done,
+}
+
+pub(super) struct State {
+    pub cockpit: Weak<Cockpit>,
+    pub pool: Pool,
+    pub scene: Scene,
+    pub world: Option<Shared<World>>,
+    pub handling: Handling,
+    pub loading: bool,
+    pub active: bool,
+    pub viewport_height: f64,
+    pub hands: Hands,
+    pub rig: Rig,
+    pub journey: Option<Journey>,
+    /// Counts the journeys that have ended, so that a late route is not taken for the present one's.
+    pub journeys_ended: u32,
+    pub tour: Tour,
+    pub glide: Glide,
+    pub outbox: Vec<Outgoing>,
+    /// The view that was last set; `None` for the scenic one.
+    home: Option<View>,
+    /// Where the camera was put, before a change of world lifted it.
+    placed: Camera,
+    camera_rested: bool,
+    figures_rested: bool,
+}
+
+impl State {
+    pub fn new(pool: Pool, cockpit: Weak<Cockpit>) -> Self {
+        Self {
+            cockpit,
+            pool,
+            scene: Scene::default(),
+            world: None,
+            handling: Handling::default(),
+            loading: true,
+            active: true,
+            viewport_height: 600.0,
+            hands: Hands::default(),
+            rig: Rig::default(),
+            journey: None,
+            journeys_ended: 0,
+            tour: Tour::default(),
+            glide: Glide::default(),
+            outbox: Vec::new(),
+            home: None,
+            placed: Camera::default(),
+            camera_rested: true,
+            figures_rested: true,
+        }
+    }
+
+    pub fn world(&self) -> Option<Arc<World>> {
+        self.world.as_ref().map(|world| world.value().clone())
+    }
+
+    pub fn on_foot(&self) -> bool {
+        self.handling.controls == Controls::Walk
+    }
+
+    pub fn emit(&mut self, event: PilotEvent) {
+        self.outbox.push(Outgoing::Event(event));
+    }
+
+    pub fn set_world(&mut self, shared: Shared<World>) {
+        let world = shared.value().clone();
+        match self.world.replace(shared) {
+            None => {
+                self.go_home(Source::Script);
+                self.resume_tour();
+            }
+            Some(old) if !old.value().same_ground(&world) => {
+                // A route over the old ground may lead through water now.
+                if !self.scene.path.is_empty() || matches!(self.journey, Some(Journey { leg: Leg::Planning(_), .. })) {
+                    self.end_journey(Arrival::Interrupted);
+                }
+                self.glide.reground(&world);
+                let placed = self.placed;
+                self.move_camera(&world, placed, Source::Script);
+                (self.placed, self.rig.pivot, self.scene.busy) = (placed, None, true);
+            }
+            Some(_) => {}
+        }
+    }
+
+    pub fn set_view(&mut self, view: Option<View>) {
+        if view.is_some() && self.tour.has_stops() {
+            self.take_over();
+        }
+        self.home = match (view, self.world()) {
+            (Some(view), Some(world)) => {
+                // What the view leaves out is fixed now, so that a reset comes back to the same place.
+                let camera = view.resolve(&world, self.scene.camera, self.on_foot());
+                let relative = View { height: Some(camera.height(&world)), y: None, ..View::of(camera) };
+                self.end_journey(Arrival::Interrupted);
+                self.cut(&world, camera, Source::Script);
+                Some(relative)
+            }
+            _ => {
+                self.home = view.map(|view| view.over(self.home.unwrap_or_default()));
+                self.go_home(Source::Script);
+                self.home
+            }
+        };
+        self.resume_tour();
+    }
+
+    pub fn go_home(&mut self, source: Source) {
+        let Some(world) = self.world() else { return };
+        let home = self.home.unwrap_or_default();
+        let mut base = Camera::default();
+        if [home.x, home.z, home.height.or(home.y), home.heading, home.pitch].contains(&None) {
+            let scenic = world.scenic_view();
+            base = Camera { position: scenic.position, heading: scenic.heading, pitch: scenic.pitch };
+        }
+        self.end_journey(Arrival::Interrupted);
+        self.cut(&world, home.resolve(&world, base, self.on_foot()), source);
+    }
+
+    /// Stops whatever moves the camera by itself.
+    pub fn take_over(&mut self) {
+        self.pause_tour();
+        self.end_journey(Arrival::Interrupted);
+    }
+
+    pub fn fly(&mut self, view: View, seconds: Option<f64>, source: Source, done: Done) {
+        let Some(world) = self.world() else { return self.outbox.push(Outgoing::Done(done, Arrival::Interrupted)) };
+        let (from, to) = (self.scene.camera, view.resolve(&world, self.scene.camera, self.on_foot()));
+        self.begin(Box::new(Flight::new(&world, from, to, seconds)), source, done);
+        if seconds == Some(0.0) {
+            self.skip_to_destination();
+        }
+    }
+
+    pub fn begin(&mut self, manoeuvre: Box<dyn Manoeuvre>, source: Source, done: Done) {
+        self.end_journey(Arrival::Interrupted);
+        self.scene.ahead = manoeuvre.destination();
+        (self.rig, self.hands.gesture, self.scene.busy) = (Rig::default(), Default::default(), true);
+        self.journey = Some(Journey { leg: Leg::Moving(manoeuvre), source, done });
+        self.skip_if_unseen();
+        if self.scene.ahead.is_some_and(|end| span(end.position, self.scene.camera.position) > Flight::LONGEST) {
+            self.skip_to_destination();
+        }
+    }
+
+    /// A tour is left to wait for its reader, but somebody may be waiting for any other journey to end.
+    pub fn skip_if_unseen(&mut self) {
+        let awaited = self.journey.as_ref().is_some_and(|journey| journey.source != Source::Tour);
+        if self.handling.reduced_motion || (awaited && !self.active) {
+            self.skip_to_destination();
+        }
+    }
+
+    fn skip_to_destination(&mut self) {
+        if let (Some(journey), Some(end), Some(world)) = (&self.journey, self.scene.ahead, self.world()) {
+            self.cut(&world, end, journey.source);
+            self.end_journey(Arrival::Arrived);
+        }
+    }
+
+    pub fn end_journey(&mut self, arrival: Arrival) {
+        if !self.scene.path.is_empty() {
+            self.show_path(Vec::new());
+        }
+        let Some(journey) = self.journey.take() else { return };
+        if let Leg::Planning(job) = journey.leg {
+            job.cancel();
+        }
+        (self.scene.ahead, self.journeys_ended) = (None, self.journeys_ended.wrapping_add(1));
+        self.outbox.push(Outgoing::Done(journey.done, arrival));
+    }
+
+    pub fn show_path(&mut self, path: Vec<[f64; 3]>) {
+        (self.scene.path, self.scene.version, self.scene.busy) = (path, self.scene.version.wrapping_add(1), true);
+    }
+
+    fn cut(&mut self, world: &World, camera: Camera, source: Source) {
+        if self.move_camera(world, camera, source) {
+            (self.rig, self.scene.cuts, self.scene.busy) = (Rig::default(), self.scene.cuts.wrapping_add(1), true);
+        }
+    }
+
+    fn move_camera(&mut self, world: &World, camera: Camera, source: Source) -> bool {
+        self.placed = camera.confined(world);
+        let moved = std::mem::replace(&mut self.scene.camera, self.placed) != self.placed;
+        if moved {
+            self.emit(PilotEvent::ViewChange(source));
+        }
+        moved
+    }
+
+    pub fn tick_camera(&mut self, dt: f64) {
+        let Some(world) = self.world() else { return };
+        let (dt, keys, mut camera) = (paced(dt, self.camera_rested), self.hands.take_axes(), self.scene.camera);
+        if let Some(Journey { leg: Leg::Moving(manoeuvre), source, .. }) = &mut self.journey {
+            let (over, source) = (manoeuvre.step(&world, &mut camera, self.handling, dt), *source);
+            self.move_camera(&world, self.scene.ahead.filter(|_| over).unwrap_or(camera), source);
+            if over {
+                self.end_journey(Arrival::Arrived);
+                self.tick_tour(0.0);
+            }
+        } else {
+            camera = self.rig.step(&world, camera, self.handling, keys, &mut self.hands.gesture, dt);
+            if self.rig.moving {
+                self.move_camera(&world, camera, Source::User);
+            }
+        }
+        self.camera_rested = !self.rig.moving && !matches!(self.journey, Some(Journey { leg: Leg::Moving(_), .. }));
+    }
+
+    /// The last node's tick, which also decides whether there is another.
+    pub fn tick_figures(&mut self, dt: f64) {
+        self.glide.step(&mut self.scene, paced(dt, self.figures_rested));
+        self.figures_rested = !self.glide.is_moving();
+        self.scene.busy = !(self.camera_rested && self.figures_rested) || self.tour.wants_tick();
+    }
+}
+
+fn paced(dt: f64, rested: bool) -> f64 {
+    if rested { FIRST_TICK } else { dt.min(LONGEST_TICK) }
+}
+
+impl Drop for State {
+    /// Nobody is left waiting for a journey that will never end.
+    fn drop(&mut self) {
+        self.end_journey(Arrival::Interrupted);
+        for outgoing in self.outbox.drain(..) {
+            if let Outgoing::Done(done, arrival) = outgoing {
+                done(arrival);
+            }
+        }
+    }
+}

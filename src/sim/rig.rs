@@ -1,0 +1,225 @@
+//! The fly, walk and orbit rigs, which turn input into eased motion.
+
+use super::camera::*;
+use super::input::{AXES, Axis, Gesture};
+use crate::terrain::World;
+
+/// How input moves the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Controls {
+    /// Free flight.
+    #[default]
+    Fly,
+    /// On foot, at eye height.
+    Walk,
+    /// About the ground at the centre of the view.
+    Orbit,
+    /// Input does nothing.
+    None,
+}
+
+impl Controls {
+    /// Reads a name in any letter case.
+    pub fn from_name(name: &str) -> Result<Self, String> {
+        let names = [("fly", Self::Fly), ("walk", Self::Walk), ("orbit", Self::Orbit), ("none", Self::None)];
+        let found = names.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_ascii()));
+        found
+            .map(|(_, controls)| controls)
+            .ok_or_else(|| ["controls must be fly, walk, orbit or none, not \"", name, "\""].concat())
+    }
+}
+
+/// How fast motion follows the keys and the pointer, per second.
+const KEY_RESPONSE: f64 = 8.0;
+const GESTURE_RESPONSE: f64 = 20.0;
+/// Degrees a second.
+const TURN_RATE: f64 = 70.0;
+/// Metres a second.
+const WALKING_SPEED: f64 = 5.0;
+const SLOWEST_FLIGHT: f64 = 20.0;
+const HURRY: f64 = 4.0;
+/// Level flight rises to keep up to this many metres over the ground that it meets.
+const CUSHION: f64 = 60.0;
+/// Degrees that a drag across the view's height turns an orbit.
+const ORBIT_DRAG: f64 = 150.0;
+
+/// The choices that shape all motion.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Handling {
+    pub controls: Controls,
+    /// Metres a second, if the height is not to decide.
+    pub speed: Option<f64>,
+    pub reduced_motion: bool,
+}
+
+/// One tick's motion, with keys and gestures merged.
+struct Motion {
+    /// Right, up and ahead, in seconds at full speed.
+    travel: [f64; 3],
+    /// Right and up, in degrees.
+    keys_turn: [f64; 2],
+    look: [f64; 2],
+    pan: [f64; 2],
+    zoom: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Rig {
+    /// The keys, eased.
+    throttle: [f64; AXES],
+    /// The eased speed of the present flight, and the height that it keeps.
+    cruise: Option<(f64, f64)>,
+    /// What an orbit turns about. It is found anew after any other move.
+    pub pivot: Option<[f64; 3]>,
+    pub moving: bool,
+}
+
+impl Rig {
+    /// Moves `camera` for `dt` seconds, using up a share of `gesture`.
+    pub fn step(
+        &mut self,
+        world: &World,
+        camera: Camera,
+        handling: Handling,
+        keys: [f64; AXES],
+        gesture: &mut Gesture,
+        dt: f64,
+    ) -> Camera {
+        let height = camera.height(world);
+        let landing = handling.controls == Controls::Walk && (height - EYE_HEIGHT).abs() > 1e-3;
+        let steering = |axes: &[f64; AXES]| axes[..Axis::Hurry as usize].iter().any(|&axis| axis != 0.0);
+        self.moving = landing || steering(&keys) || steering(&self.throttle) || *gesture != [0.0; 5];
+        if !self.moving {
+            (self.throttle, self.cruise) = Default::default();
+            return camera;
+        }
+        let motion = self.ease(handling, keys, gesture, dt);
+        match handling.controls {
+            Controls::Orbit => self.orbit(world, camera, handling, &motion),
+            Controls::Walk => walk(world, camera, handling, &motion, height, dt),
+            _ => self.fly(world, camera, handling, &motion, height, dt),
+        }
+        .confined(world)
+    }
+
+    fn ease(&mut self, handling: Handling, keys: [f64; AXES], gesture: &mut Gesture, dt: f64) -> Motion {
+        let share = |rate| if handling.reduced_motion { 1.0 } else { easing(rate, dt) };
+        let mut seconds = [0.0; AXES];
+        for ((throttle, key), seconds) in self.throttle.iter_mut().zip(keys).zip(&mut seconds) {
+            let change = (key - *throttle) * share(KEY_RESPONSE);
+            // The exact integral of the easing, so that distance does not depend on the frame rate.
+            *seconds = key * dt - if handling.reduced_motion { 0.0 } else { change / KEY_RESPONSE };
+            *throttle = if (*throttle + change).abs() < 0.01 { key * 0.01 } else { *throttle + change };
+        }
+        let mut used = [0.0; 5];
+        for (pending, used) in gesture.iter_mut().zip(&mut used) {
+            *used = if pending.abs() < 2e-4 { *pending } else { *pending * share(GESTURE_RESPONSE) };
+            *pending -= *used;
+        }
+        let [ahead, right, up, turn, tilt, zoom, arrows, _] = seconds;
+        let (ahead, tilt) =
+            if handling.controls == Controls::Orbit { (ahead, tilt - arrows) } else { (ahead + arrows, tilt) };
+        // Two keys at once are no faster than one.
+        let boost = (1.0 + (HURRY - 1.0) * self.throttle[Axis::Hurry as usize]) * dt.max(1e-9)
+            / (ahead * ahead + right * right).sqrt().max(dt.max(1e-9));
+        Motion {
+            travel: [right * boost, up * boost, ahead * boost],
+            keys_turn: [turn * TURN_RATE, tilt * TURN_RATE * 0.7],
+            look: [used[0], used[1]],
+            pan: [used[2], used[3]],
+            zoom: bound(used[4] + zoom, -0.8, 0.8),
+        }
+    }
+
+    fn fly(
+        &mut self,
+        world: &World,
+        camera: Camera,
+        handling: Handling,
+        motion: &Motion,
+        height: f64,
+        dt: f64,
+    ) -> Camera {
+        let suitable = height.max(SLOWEST_FLIGHT);
+        let (speed, cushion) = self.cruise.get_or_insert((suitable, height.min(CUSHION)));
+        *speed = handling.speed.unwrap_or(*speed + (suitable - *speed) * easing(2.0, dt));
+
+        let mut camera = looked(camera, motion);
+        let [right, up, ahead] = motion.travel.map(|seconds| seconds * *speed);
+        // About the distance to the ground in view.
+        let reach = suitable / (-camera.forward()[1]).max(0.3);
+        let travel = camera.level(right - motion.pan[0] * reach, up, ahead + motion.pan[1] * reach);
+        camera.position = moved(moved(camera.position, travel, 1.0), camera.forward(), motion.zoom * reach);
+
+        if up != 0.0 || motion.zoom != 0.0 {
+            *cushion = bound(camera.height(world), MIN_HEIGHT, CUSHION);
+        } else if (right != 0.0 || ahead != 0.0) && dt > 0.0 {
+            let soon = moved(camera.position, camera.level(right, 0.0, ahead), 0.6 / dt);
+            let safe = floor(world, soon).max(floor(world, camera.position)) + *cushion;
+            // Scaled by the throttle, so that the climb fades with the motion.
+            let throttle = motion.travel[0].abs().max(motion.travel[2].abs()).min(dt);
+            camera.position[1] += (safe - camera.position[1]).max(0.0) * easing(4.0, throttle);
+        }
+        camera
+    }
+
+    fn orbit(&mut self, world: &World, mut camera: Camera, handling: Handling, motion: &Motion) -> Camera {
+        let pivot = self.pivot.get_or_insert_with(|| centre_of_view(world, camera));
+        let radius = distance(camera.position, *pivot);
+        let radius =
+            bound(radius * (1.0 - motion.zoom + motion.travel[1]).max(0.2), radius.min(8.0), radius.max(40_000.0));
+
+        let speed = handling.speed.unwrap_or(radius * 0.6);
+        let right = motion.travel[0] * speed - motion.pan[0] * radius;
+        let ahead = motion.travel[2] * speed + motion.pan[1] * radius;
+        if right != 0.0 || ahead != 0.0 {
+            *pivot = moved(*pivot, camera.level(right, 0.0, ahead), 1.0);
+            // The pivot settles over a distance like the orbit's own, so that rough ground does not shake the view.
+            pivot[1] += (floor(world, *pivot) - pivot[1]) * easing(8.0 / radius, right.abs() + ahead.abs());
+        }
+
+        camera.heading += motion.look[0] * ORBIT_DRAG - motion.keys_turn[0];
+        let pitch = camera.pitch - motion.look[1] * ORBIT_DRAG + motion.keys_turn[1];
+        camera.pitch = bound(pitch, camera.pitch.min(-89.0), camera.pitch.max(-1.0));
+        camera.position = moved(*pivot, camera.forward(), -radius);
+
+        let lowest = floor(world, camera.position) + bound(radius * 0.02, MIN_HEIGHT, CUSHION);
+        if camera.position[1] < lowest {
+            camera.position[1] = lowest;
+            camera.pitch = libm::atan2(pivot[1] - lowest, span(camera.position, *pivot)).to_degrees();
+        }
+        camera
+    }
+}
+
+fn walk(world: &World, camera: Camera, handling: Handling, motion: &Motion, height: f64, dt: f64) -> Camera {
+    let speed = handling.speed.unwrap_or(WALKING_SPEED);
+    let mut camera = looked(camera, motion);
+    // A whole gesture covers four seconds' walk.
+    let right = motion.travel[0] - 4.0 * motion.pan[0];
+    let ahead = motion.travel[2] + 4.0 * (motion.pan[1] + motion.zoom);
+    camera.position = moved(camera.position, camera.level(right, 0.0, ahead), speed);
+    let aloft = (height - EYE_HEIGHT) * (1.0 - easing(5.0, dt));
+    let aloft = if aloft < 0.02 || handling.reduced_motion { 0.0 } else { aloft };
+    camera.position[1] = floor(world, camera.position) + EYE_HEIGHT + aloft;
+    camera
+}
+
+/// Turns the camera so that the landscape follows the pointer.
+fn looked(mut camera: Camera, motion: &Motion) -> Camera {
+    camera.heading += motion.keys_turn[0] - motion.look[0] * FIELD_OF_VIEW_DEGREES;
+    camera.pitch = bound(camera.pitch + motion.keys_turn[1] + motion.look[1] * FIELD_OF_VIEW_DEGREES, -90.0, 90.0);
+    camera
+}
+
+/// Where the line of sight meets ground or sea, or a point on it at a like distance if it meets neither.
+fn centre_of_view(world: &World, camera: Camera) -> [f64; 3] {
+    let (forward, height) = (camera.forward(), camera.height(world));
+    let furthest = 20_000.0 + 3.0 * height;
+    let to_ground = world.raycast(camera.position, forward, furthest).map(|hit| distance(camera.position, hit));
+    let to_sea =
+        world.sea_level().filter(|_| forward[1] < 0.0).map(|sea| (f64::from(sea) - camera.position[1]) / forward[1]);
+    let to_floor = to_ground.unwrap_or(f64::MAX).min(to_sea.unwrap_or(f64::MAX));
+    let radius = if to_floor < furthest { to_floor } else { (4.0 * height).max(500.0) };
+    moved(camera.position, forward, radius)
+}

@@ -1,0 +1,79 @@
+//! Commands as the page writes them, in metres and seconds.
+
+use crate::logic::lockstep::TICK;
+use crate::sim::travellers::{Command, Point, Task, TravellerId};
+use crate::sim::{View, check_range};
+use serde::Deserialize;
+
+/// Metres a second: a run, since a walk hardly shows in so large a landscape.
+const DEFAULT_SPEED: f64 = 5.0;
+const PALETTE: [[u8; 3]; 6] =
+    [[230, 57, 70], [255, 183, 3], [58, 134, 255], [251, 133, 0], [181, 23, 158], [6, 214, 160]];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+enum Written {
+    Add { id: TravellerId, x: f64, z: f64, speed: Option<f64>, color: Option<String> },
+    Order { id: TravellerId, tasks: Vec<WrittenTask>, queue: bool },
+    Pause(TravellerId),
+    Resume(TravellerId),
+    Skip(TravellerId),
+    Remove(TravellerId),
+    Clear,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum WrittenTask {
+    Path(Vec<[f64; 2]>),
+    Wait(f64),
+    Flag(bool),
+}
+
+pub(super) fn read(json: &str) -> Result<Command, String> {
+    let written = serde_json::from_str(json).map_err(|error| format!("{error} of {json:.200}"))?;
+    Ok(match written {
+        Written::Add { id, x, z, speed, color } => {
+            let [(_, low, high), ..] = View::FIELDS;
+            let at = Point::from_metres([check_range("x", x, low, high)?, check_range("z", z, low, high)?]);
+            let speed = check_range("speed", speed.unwrap_or(DEFAULT_SPEED), 0.1, 500.0)?;
+            let color = color.map_or(Ok(color_of(id)), |text| read_color(&text))?;
+            Command::Add { id, at, stride: (speed * TICK.as_millis() as f64).round() as u16, color }
+        }
+        Written::Order { id, tasks, queue } => {
+            Command::Order { id, tasks: tasks.into_iter().map(read_task).collect::<Result<_, _>>()?, queue }
+        }
+        Written::Pause(id) => Command::Pause(id),
+        Written::Resume(id) => Command::Resume(id),
+        Written::Skip(id) => Command::Skip(id),
+        Written::Remove(id) => Command::Remove(id),
+        Written::Clear => Command::Clear,
+    })
+}
+
+fn read_task(task: WrittenTask) -> Result<Task, String> {
+    match task {
+        WrittenTask::Path(path) => Ok(Task::walk(&path)),
+        WrittenTask::Wait(seconds) => {
+            Ok(Task::Wait((check_range("wait", seconds, 0.0, 86_400.0)? / TICK.as_secs_f64()).round() as u32))
+        }
+        WrittenTask::Flag(true) => Ok(Task::Flag),
+        WrittenTask::Flag(false) => Err("flag must be true, not false".into()),
+    }
+}
+
+/// A colour for somebody who has not chosen one.
+pub(super) fn color_of(name: u64) -> [u8; 3] {
+    PALETTE[(name % PALETTE.len() as u64) as usize]
+}
+
+fn read_color(text: &str) -> Result<[u8; 3], String> {
+    let digits = text
+        .strip_prefix('#')
+        .and_then(|hex| hex.chars().map(|c| Some(c.to_digit(16)? as u8)).collect::<Option<Vec<_>>>());
+    match digits.as_deref() {
+        Some(&[r, g, b]) => Ok([r, g, b].map(|digit| digit * 17)),
+        Some(digits @ [_, _, _, _, _, _]) => Ok([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
+        _ => Err(format!("color must be #rgb or #rrggbb, not \"{text}\"")),
+    }
+}
