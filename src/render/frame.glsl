@@ -1,0 +1,87 @@
+// What every pass knows about the picture. Positions are relative to the camera, and colours are linear.
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+
+// `Frame` in frame.rs has the same layout.
+layout(std140) uniform Frame {
+    vec3 right; float near;
+    vec3 up; float time;
+    vec3 forward; float clearance;
+    vec3 sun; float haze;
+    vec3 sunlight; float altitude;
+    vec3 zenith; float seaLevel;
+    vec3 horizon; float viewDistance;
+    vec3 glow; float cloudCover;
+    vec3 shallow; float clarity;
+    vec3 deep; float waves;
+    vec2 nearOrigin; vec2 farOrigin;
+    float lowest; float heightRange; float morphStart; float cells;
+    vec2 spread; float cloudHeight; float pixel;
+    vec2 drift; float mode; float unused;
+};
+
+// r: soft fractal noise. a: the height of broken rock. gb: that height's slope.
+uniform sampler2D grain;
+
+// A whole-number matrix, so that a turned texture still wraps where the origins do.
+const mat2 TURN = mat2(4., 1., -1., 4.);
+
+// The far plane is at infinity.
+vec4 project(vec3 at) {
+    float depth = dot(at, forward);
+    return vec4(vec2(dot(at, right), dot(at, up)) / spread, depth - 2. * near, depth);
+}
+
+// How much of the sun's glow lies in a direction.
+float sunward(vec3 ray) {
+    float facing = dot(ray, sun) * .5 + .5;
+    facing *= facing;
+    facing *= facing;
+    return facing * (.35 + facing * facing * facing * .65);
+}
+
+vec3 skyColor(vec3 ray) {
+    float thick = .13 / (.13 + max(ray.y, 0.));
+    thick *= .35 + .65 * thick;
+    return mix(zenith, horizon, thick) + glow * sunward(ray) * (.3 + .7 * thick);
+}
+
+// rgb: the share of light that arrives from a point, through haze that thins with height. a: sunward().
+vec4 air(vec3 at) {
+    float reach = length(at);
+    vec3 density = exp(-max(altitude + at.y * vec3(0., .5, 1.), 0.) / 3200.);
+    float depth = haze * reach * dot(density, vec3(1., 4., 1.) / 6.);
+    float edge = haze > 0. ? smoothstep(viewDistance, viewDistance * .5, length(at.xz)) : 1.;
+    return vec4(exp(-depth * vec3(.62, .86, 1.3)) * edge, sunward(at / reach));
+}
+
+// Over 0 where there is cloud, at a place on the map.
+float cloudiness(vec2 at, float blur) {
+    vec2 uv = (at + farOrigin + drift) / 65536.;
+    float shape = textureLod(grain, uv, 0.).r * .6 + textureLod(grain, TURN * uv, blur).r * .4;
+    return shape - .66 + cloudCover * .26;
+}
+
+float cloudShadow(vec3 at) {
+    vec2 above = at.xz + sun.xz / max(sun.y, .2) * (4000. - altitude - at.y);
+    return 1. - min(cloudCover * 9., .72) * smoothstep(.01, .08, cloudiness(above, 1.));
+}
+
+// Light on a surface. `lit` is the share of the sun that it sees, and `open` the share of the sky.
+vec3 light(vec3 normal, float lit, float open) {
+    vec3 sky = mix(horizon, zenith, .62) * (.62 + .38 * normal.y);
+    vec3 bounce = sunlight * max(sun.y, 0.) * vec3(.075, .07, .05) * (1.25 - normal.y);
+    return sunlight * max(dot(normal, sun), 0.) * lit + (sky + bounce) * open;
+}
+
+// A filmic curve, then the display's gamma.
+vec3 develop(vec3 color) {
+    color = color * (color * 2.2 + .42) / (color * (color * 2.1 + 1.25) + .5);
+    vec3 root = sqrt(color);
+    return root * (1.1 - .1 * root);
+}
+
+vec3 throughAir(vec3 color, vec4 air) {
+    return develop(mix(horizon + glow * air.a, color, air.rgb));
+}

@@ -1,0 +1,76 @@
+//! The GL objects that all viewers share.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::objects::{Buffer, Texture, Unit};
+use super::program::{Program, Source, Variant};
+use super::props::Cards;
+use super::strokes::StrokeBuffer;
+use super::terrain::Mesh;
+use super::{Frame, Gl, grain};
+
+/// Each part is made when it is first drawn with.
+pub struct Gpu {
+    pub(super) gl: Gl,
+    programs: RefCell<Vec<(&'static Source, Variant, Rc<Program>)>>,
+    meshes: [OnceCell<Mesh>; 4],
+    cards: OnceCell<Cards>,
+    strokes: OnceCell<StrokeBuffer>,
+    frame: Buffer,
+    _grain: Texture,
+}
+
+impl Gpu {
+    pub(super) fn new(gl: &Gl) -> Self {
+        let frame = Buffer::filled(gl, Gl::UNIFORM_BUFFER, &[0; size_of::<Frame>()], Gl::DYNAMIC_DRAW);
+        gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&frame));
+        let grain = grain::texture(gl);
+        grain.bind(Unit::Grain);
+        gl.enable(Gl::DEPTH_TEST);
+        gl.depth_func(Gl::LEQUAL);
+        Self {
+            gl: gl.clone(),
+            programs: RefCell::default(),
+            meshes: Default::default(),
+            cards: OnceCell::new(),
+            strokes: OnceCell::new(),
+            frame,
+            _grain: grain,
+        }
+    }
+
+    /// Uploads RGBA pixels.
+    pub fn texture(&self, width: usize, pixels: &js_sys::Uint8Array) -> Texture {
+        Texture::upload(&self.gl, width, pixels)
+    }
+
+    pub(super) fn set_frame(&self, frame: &Frame) {
+        self.gl.bind_buffer(Gl::UNIFORM_BUFFER, Some(&self.frame));
+        self.gl.buffer_data_with_u8_array(Gl::UNIFORM_BUFFER, bytemuck::bytes_of(frame), Gl::DYNAMIC_DRAW);
+    }
+
+    pub(super) fn bind_program(&self, source: &'static Source, variant: Variant) -> Result<Rc<Program>, String> {
+        let mut programs = self.programs.borrow_mut();
+        if let Some((.., program)) = programs.iter().find(|known| std::ptr::eq(known.0, source) && known.1 == variant) {
+            program.bind();
+            return Ok(program.clone());
+        }
+        let program = Rc::new(Program::new(&self.gl, source, variant)?);
+        programs.push((source, variant, program.clone()));
+        Ok(program)
+    }
+
+    /// `cells` is 8, 16, 32 or 64.
+    pub(super) fn mesh(&self, cells: u8) -> &Mesh {
+        self.meshes[cells.ilog2() as usize - 3].get_or_init(|| Mesh::new(&self.gl, cells))
+    }
+
+    pub(super) fn cards(&self) -> &Cards {
+        self.cards.get_or_init(|| Cards::new(&self.gl))
+    }
+
+    pub(super) fn strokes(&self) -> &StrokeBuffer {
+        self.strokes.get_or_init(|| StrokeBuffer::new(&self.gl))
+    }
+}

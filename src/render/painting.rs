@@ -1,0 +1,144 @@
+//! One picture, drawn at once or a slice at a time.
+
+use std::rc::Rc;
+
+use super::objects::{Fence, Texture, Unit};
+use super::program::Variant;
+use super::terrain::{self, Chunk};
+use super::{Frame, Gl, Gpu, Stroke, Target, props, sky, strokes};
+use crate::stream::{Draw, Finish, Lens};
+
+/// What the `draw` attribute chooses. The shader knows them by their numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Shaded,
+    Noise,
+    Color,
+    Mesh,
+    Lod,
+}
+
+/// Everything that a picture shows.
+pub struct Subject {
+    pub lens: Lens,
+    pub frame: Frame,
+    pub draws: Vec<Draw<Chunk>>,
+    pub strokes: Vec<Stroke>,
+    pub mode: Mode,
+    pub finish: Finish,
+    /// The low-poly style.
+    pub facets: bool,
+    /// Flat colours, with no grain.
+    pub plain: bool,
+    /// The colour of each height, for [`Mode::Color`].
+    pub regions: Rc<Texture>,
+}
+
+/// A picture in progress.
+pub struct Painting {
+    pub target: Rc<Target>,
+    pub subject: Subject,
+    pub triangles: u32,
+    pub draw_calls: u32,
+    /// Counts through the ground of every draw, then the props of every draw, then the rest as one.
+    step: usize,
+}
+
+impl Painting {
+    pub fn new(target: Rc<Target>, subject: Subject) -> Self {
+        Self { target, subject, triangles: 0, draw_calls: 0, step: 0 }
+    }
+
+    /// Whether every command has been sent.
+    pub fn is_sent(&self) -> bool {
+        self.step > self.subject.draws.len() * 2
+    }
+
+    /// Sends the commands for about `budget` more triangles, and returns the fence behind them.
+    /// It sets all the state that it needs, so other pictures can be drawn between two slices.
+    pub fn advance(&mut self, gpu: &Gpu, budget: u32) -> Result<Fence, String> {
+        let gl = &gpu.gl;
+        self.target.bind();
+        gpu.set_frame(&self.subject.frame);
+        self.subject.regions.bind(Unit::Regions);
+        if self.step == 0 {
+            // The background of the diagrams. The shaded view covers it with sky.
+            gl.clear_color(0.04, 0.05, 0.08, 1.0);
+            gl.clear(Gl::COLOR_BUFFER_BIT | Gl::DEPTH_BUFFER_BIT);
+        }
+        let limit = self.triangles.saturating_add(budget);
+        self.ground(gpu, limit)?;
+        self.props(gpu, limit)?;
+        if self.triangles < limit {
+            self.sky_and_strokes(gpu)?;
+        }
+        Ok(Fence::here(gl))
+    }
+
+    fn count(&mut self, triangles: u32) {
+        self.triangles += triangles;
+        self.draw_calls += 1;
+    }
+
+    fn ground(&mut self, gpu: &Gpu, limit: u32) -> Result<(), String> {
+        let Subject { mode, finish, facets, plain, .. } = self.subject;
+        let program = match mode {
+            Mode::Shaded => {
+                gpu.bind_program(&terrain::GROUND, Variant { rich: finish.rich, facets, plain, near: false })
+            }
+            _ => gpu.bind_program(&terrain::DIAGRAM, Variant::default()),
+        }?;
+        let mesh = gpu.mesh(finish.cells);
+        mesh.bind();
+        gpu.gl.enable(Gl::CULL_FACE);
+        while let Some(draw) = self.subject.draws.get(self.step).filter(|_| self.triangles < limit) {
+            terrain::bind_chunk(&program, &self.subject.lens, draw, [0.0; 4]);
+            self.count(mesh.draw(draw.quadrants));
+            self.step += 1;
+        }
+        gpu.gl.disable(Gl::CULL_FACE);
+        Ok(())
+    }
+
+    fn props(&mut self, gpu: &Gpu, limit: u32) -> Result<(), String> {
+        let Subject { mode, finish, facets, .. } = self.subject;
+        let count = self.subject.draws.len();
+        while self.triangles < limit && self.step < count * 2 {
+            let draw = &self.subject.draws[self.step - count];
+            self.step += 1;
+            let (level, props) = (draw.key.level, draw.content.props);
+            if mode != Mode::Shaded || level >= finish.prop_levels || props == 0 {
+                continue;
+            }
+            let cards = match level {
+                0 if finish.rich => 56,
+                0 => 14,
+                1 => 2,
+                _ => 1,
+            };
+            let program =
+                gpu.bind_program(&props::PROPS, Variant { facets, near: level == 0, ..Variant::default() })?;
+            let is_last = level + 1 == finish.prop_levels;
+            let row = [props as f32, draw.quadrants.into(), cards as f32, u8::from(is_last).into()];
+            terrain::bind_chunk(&program, &self.subject.lens, draw, row);
+            gpu.cards().bind();
+            self.count(gpu.cards().draw(props * cards));
+        }
+        Ok(())
+    }
+
+    fn sky_and_strokes(&mut self, gpu: &Gpu) -> Result<(), String> {
+        if self.subject.mode == Mode::Shaded {
+            gpu.bind_program(&sky::SKY, Variant { rich: self.subject.finish.rich, ..Variant::default() })?;
+            gpu.gl.bind_vertex_array(None);
+            gpu.gl.draw_arrays(Gl::TRIANGLES, 0, 3);
+            self.count(1);
+        }
+        if !self.subject.strokes.is_empty() {
+            gpu.bind_program(&strokes::STROKES, Variant::default())?;
+            self.count(gpu.strokes().draw(&self.subject.strokes));
+        }
+        self.step += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! An off-screen picture.
+
+use web_sys::{HtmlCanvasElement, WebGlFramebuffer, WebGlRenderbuffer};
+
+use super::objects::Owned;
+use super::{Gl, Gpu};
+
+/// How large a picture is.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Size {
+    pub width: i32,
+    pub height: i32,
+    /// Samples in each pixel, or 0 for no anti-aliasing.
+    pub samples: i32,
+}
+
+/// Pictures are drawn here and then copied to the canvas, so that one can take many frames without showing.
+pub struct Target {
+    pub size: Size,
+    framebuffer: Owned<WebGlFramebuffer>,
+    _attachments: [Owned<WebGlRenderbuffer>; 2],
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: Size) -> Self {
+        let gl = &gpu.gl;
+        let framebuffer = Owned::new(gl, gl.create_framebuffer(), Gl::delete_framebuffer);
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, Some(&framebuffer));
+        let parts = [(Gl::COLOR_ATTACHMENT0, Gl::RGBA8), (Gl::DEPTH_ATTACHMENT, Gl::DEPTH_COMPONENT24)];
+        let attachments = parts.map(|(slot, format)| {
+            let buffer = Owned::new(gl, gl.create_renderbuffer(), Gl::delete_renderbuffer);
+            gl.bind_renderbuffer(Gl::RENDERBUFFER, Some(&buffer));
+            gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, size.samples, format, size.width, size.height);
+            gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, slot, Gl::RENDERBUFFER, Some(&buffer));
+            buffer
+        });
+        Self { size, framebuffer, _attachments: attachments }
+    }
+
+    /// GPU memory held.
+    pub fn bytes(&self) -> usize {
+        (self.size.width * self.size.height * self.size.samples.max(1)) as usize * 8
+    }
+
+    pub(super) fn bind(&self) {
+        let gl = &self.framebuffer.gl;
+        gl.bind_framebuffer(Gl::FRAMEBUFFER, Some(&self.framebuffer));
+        gl.viewport(0, 0, self.size.width, self.size.height);
+    }
+
+    /// Copies the picture to the canvas, which takes its size.
+    pub fn present(&self, canvas: &HtmlCanvasElement) {
+        let (gl, Size { width, height, .. }) = (&self.framebuffer.gl, self.size);
+        if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
+            canvas.set_width(width as u32);
+            canvas.set_height(height as u32);
+        }
+        gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, Some(&self.framebuffer));
+        gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, None);
+        gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
+    }
+}

@@ -1,0 +1,28 @@
+// xy: the vertex, in cells. z: 1 on the lower edge of a skirt.
+layout(location = 0) in vec3 vertex;
+
+// xy: 0 to 1 across the chunk. z: morph. w: the ground's height.
+out vec4 place;
+// w: sunlight left by the clouds.
+out vec4 spot;
+out vec4 fog;
+
+void main() {
+    vec2 uv = vertex.xy / cells;
+    vec2 at = chunk[0].xy + uv * chunk[0].z;
+    float morph = morphAt(at);
+    // On the parent's mesh the vertex is on a corner, or halfway along an edge or a north-east to south-west diagonal.
+    vec2 above = chunk[1].xy * cells + vertex.xy * .5;
+    float target = vertexHeight(parent, vec2(floor(above.x), ceil(above.y)))
+        + vertexHeight(parent, vec2(ceil(above.x), floor(above.y)));
+    float height = mix(vertexHeight(own, vertex.xy), target * .5, morph);
+    // The sea is shaded on its own bed, so there is no second surface to fight with. A deep bed is drawn raised,
+    // which keeps the shadows on the water in their place.
+    float drawn = max(height, seaLevel - .5 - length(at) * .006) - vertex.z * chunk[0].w;
+
+    place = vec4(uv, morph, height);
+    spot.xyz = vec3(at.x, drawn - altitude, at.y);
+    spot.w = cloudShadow(spot.xyz);
+    fog = air(spot.xyz);
+    gl_Position = project(spot.xyz);
+}

@@ -1,0 +1,279 @@
+//! Decides, frame by frame, which chunks to ask for and whether to draw.
+
+use std::rc::Rc;
+
+use super::easel::Easel;
+use super::motion::Motion;
+use super::overlay;
+use super::scenery::Scenery;
+use crate::render::{Chunk, Frame, Mode, Size, Stage, Subject};
+use crate::runtime::{Pool, Shared};
+use crate::sim::{Camera, FIELD_OF_VIEW_DEGREES, Scene};
+use crate::stream::{Eye, Finish, Governor, Grade, Lens, Quality, Selection, Vector};
+use crate::terrain::{Style, World};
+
+/// A view counts as still this long after its last change.
+const REST_MS: f64 = 120.0;
+/// How long a late chunk takes to morph in.
+const FADE_SECONDS: f64 = 0.3;
+/// The most that resident chunks may hold, unless one view needs more.
+const MAX_CHUNK_BYTES: f64 = 96e6;
+
+/// What the element's attributes and box choose.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Options {
+    /// In CSS pixels.
+    pub size: [f64; 2],
+    pub pixel_ratio: f64,
+    pub mode: Mode,
+    pub quality: Quality,
+    pub detail: f64,
+    pub max_fps: f64,
+    /// West and north edge, and width.
+    pub outline: [f64; 3],
+}
+
+/// What the latest picture, finished or not, was drawn from.
+#[derive(Clone, Copy)]
+struct Painted {
+    grade: Grade,
+    /// It lacked no chunk.
+    is_complete: bool,
+    /// Chunks have arrived or morphed since.
+    is_outdated: bool,
+    began_ms: f64,
+}
+
+pub struct Director {
+    pub options: Options,
+    pub stage: Rc<Stage>,
+    /// `None` while the context is lost.
+    pub easel: Option<Easel>,
+    pub scenery: Option<Scenery>,
+    /// The latest world, which the scenery may not have caught up with.
+    pub world: Option<Shared<World>>,
+    pub motion: Motion,
+    /// The share of the view's chunks that are resident.
+    pub progress: f64,
+    pool: Pool,
+    wake: Rc<dyn Fn()>,
+    governor: Governor,
+    outline: Vec<Vector>,
+    is_world_new: bool,
+    /// The latest picture no longer shows the view.
+    is_dirty: bool,
+    changed_ms: f64,
+    painted: Option<Painted>,
+}
+
+impl Director {
+    pub fn new(stage: Rc<Stage>, pool: Pool, wake: Rc<dyn Fn()>) -> Self {
+        let options = Options {
+            size: [0.0; 2],
+            pixel_ratio: 1.0,
+            mode: Mode::Shaded,
+            quality: Quality::Auto,
+            detail: 1.0,
+            max_fps: f64::INFINITY,
+            outline: [0.0; 3],
+        };
+        Self {
+            options,
+            easel: None,
+            scenery: None,
+            world: None,
+            motion: Motion::default(),
+            progress: 0.0,
+            governor: Governor::new(stage.is_software),
+            stage,
+            pool,
+            wake,
+            outline: Vec::new(),
+            is_world_new: false,
+            is_dirty: true,
+            changed_ms: f64::MIN,
+            painted: None,
+        }
+    }
+
+    pub fn set_options(&mut self, options: Options) {
+        let before = std::mem::replace(&mut self.options, options);
+        self.is_dirty |= before != options;
+        if before.outline != options.outline {
+            self.trace_outline();
+        }
+    }
+
+    pub fn set_world(&mut self, world: Shared<World>) {
+        (self.world, self.is_world_new) = (Some(world), true);
+        self.trace_outline();
+    }
+
+    fn trace_outline(&mut self) {
+        self.outline =
+            self.world.as_ref().map_or(Vec::new(), |world| overlay::outline(world.value(), self.options.outline));
+    }
+
+    /// Drops every GL object. They are made again once there is a context.
+    pub fn release(&mut self) {
+        (self.scenery, self.easel, self.painted, self.is_world_new) = (None, None, None, true);
+    }
+
+    /// Stops all work until the next [`direct`](Self::direct).
+    pub fn pause(&mut self) {
+        if let Some(scenery) = &mut self.scenery {
+            scenery.streamer.request(&[], &[]);
+        }
+    }
+
+    /// Whether the canvas shows the view at its final detail, and no work is left.
+    pub fn is_settled(&self, scene: &Scene) -> bool {
+        let [_, still] = self.governor.grades(self.options.quality);
+        !(self.is_dirty || self.is_world_new || scene.busy || self.motion.differs(scene))
+            && self.painted.is_some_and(|painted| painted.is_complete && painted.grade == still)
+            && self.easel.as_ref().is_some_and(|easel| !easel.is_busy())
+            && self.scenery.as_ref().is_some_and(|scenery| scenery.streamer.pending() == 0)
+    }
+
+    /// Whether the view changed a moment ago.
+    pub fn is_moving(&self, now_ms: f64) -> bool {
+        now_ms - self.changed_ms < REST_MS
+    }
+
+    fn device_pixels(&self) -> [f64; 2] {
+        self.options.size.map(|side| side * self.options.pixel_ratio)
+    }
+
+    fn range(&self, grade: &Grade) -> f64 {
+        grade.range_for(self.device_pixels()) * self.options.detail.sqrt()
+    }
+
+    fn lens(&self, world: &World, camera: &Camera, grade: &Grade) -> Lens {
+        let aspect = self.options.size[0] / self.options.size[1];
+        let eye = Eye::new(camera.position, camera.heading, camera.pitch, FIELD_OF_VIEW_DEGREES, aspect);
+        let mut lens = Lens::new(world, eye, self.range(grade));
+        // Ground that rushes past in a fraction of a second does not need its finest levels.
+        lens.clearance = lens.clearance.max((self.motion.speed() / 4.0).min(lens.clearance * 6.0));
+        lens
+    }
+
+    /// Takes up the latest world. While a slider sends one after another, each gets a picture before the next starts.
+    fn adopt_world(&mut self) {
+        if self.easel.is_none() {
+            self.easel = self.stage.gpu().map(|gpu| Easel::new(self.stage.clone(), gpu));
+        }
+        let (Some(world), Some(easel), true) = (&self.world, &self.easel, self.is_world_new) else { return };
+        match &mut self.scenery {
+            Some(scenery) if scenery.streamer.world().same_ground(world.value()) => {
+                scenery.streamer.relight(world.clone())
+            }
+            Some(scenery) if !scenery.is_painted && scenery.streamer.pending() > 0 => return,
+            _ => {
+                self.scenery = Some(Scenery::new(easel.gpu(), self.pool.clone(), world.clone(), self.wake.clone()));
+                (self.motion.has_leapt, self.motion.time) = (true, 0.0);
+            }
+        }
+        (self.is_world_new, self.is_dirty) = (false, true);
+    }
+
+    /// Streams for the scene, and begins a picture if one is due.
+    pub fn direct(&mut self, scene: &Scene, now_ms: f64, dt: f64) -> Result<(), String> {
+        self.adopt_world();
+        self.is_dirty |= self.motion.follow(scene, dt);
+        let Some(mut scenery) = self.scenery.take() else { return Ok(()) };
+        let result = self.direct_with(&mut scenery, scene, now_ms, dt);
+        self.scenery = Some(scenery);
+        result
+    }
+
+    fn direct_with(&mut self, scenery: &mut Scenery, scene: &Scene, now_ms: f64, dt: f64) -> Result<(), String> {
+        let was_moving = self.is_moving(now_ms);
+        if self.is_dirty {
+            self.changed_ms = now_ms;
+            self.easel.as_mut().map(Easel::interrupt);
+        }
+        let is_moving = self.is_moving(now_ms);
+        let arrived = scenery.streamer.collect().map_err(|error| error.message().to_owned())?;
+        // Only a gliding camera needs chunks to morph in. Otherwise that would just delay the final picture.
+        let is_gliding = self.motion.speed() > 0.0;
+        let faded = scenery.streamer.cache.advance_fades(if is_gliding { (dt / FADE_SECONDS) as f32 } else { 1.0 });
+        if let Some(painted) = &mut self.painted {
+            painted.is_outdated |= arrived || faded;
+        }
+
+        let [quick, still] = self.governor.grades(self.options.quality);
+        let needs_quick = self.is_dirty || self.painted.is_none_or(|painted| !painted.is_complete);
+        let grade = if is_moving || needs_quick { quick } else { still };
+        let world = scenery.streamer.world();
+        let mut lens = self.lens(world, &scene.camera, &grade);
+        let selection = scenery.select(&mut lens);
+        // Next comes where the camera is going or, once it has stopped, the same view in full detail.
+        let next = match scene.ahead.or(self.motion.ahead()) {
+            Some(camera) => Some(self.lens(world, &camera, &quick)),
+            None => (grade != still && !scene.busy).then(|| Lens { range: self.range(&still), ..lens }),
+        };
+        let soon = next.map_or(Vec::new(), |lens| Selection::new(&scenery.streamer.cache, &lens).wants);
+        scenery.streamer.request(&selection.wants, &soon);
+        let range = self.range(&still);
+        scenery.streamer.cache.evict((range * range * 5e6).min(MAX_CHUNK_BYTES) as usize);
+        let resident = (selection.needed - selection.wants.len()) as f64;
+        self.progress = resident / (resident + scenery.streamer.pending() as f64);
+
+        let is_due = match self.painted {
+            _ if !selection.is_covered() || self.motion.has_leapt && !selection.is_recognisable() => false,
+            Some(painted) if now_ms - painted.began_ms < 1000.0 / self.options.max_fps - 2.0 => false,
+            Some(painted) if !self.is_dirty => {
+                // Without a GPU, each picture of a half-loaded view takes its time from the workers.
+                let has_waited = !self.stage.is_software || now_ms - painted.began_ms > 400.0;
+                if needs_quick {
+                    selection.is_complete() || painted.is_outdated && has_waited
+                } else {
+                    painted.grade != grade && !is_moving && selection.is_complete()
+                }
+            }
+            _ => true,
+        };
+        if is_due && self.easel.as_mut().is_some_and(|easel| !easel.is_busy() && easel.has_room()) {
+            if let Some(painted) = self.painted.filter(|_| was_moving && self.is_dirty && !self.motion.has_leapt) {
+                self.governor.record(now_ms - painted.began_ms, 1000.0 / self.options.max_fps);
+            }
+            let is_complete = selection.is_complete();
+            self.painted = Some(Painted { grade, is_complete, is_outdated: false, began_ms: now_ms });
+            (self.is_dirty, self.motion.has_leapt, scenery.is_painted) = (false, false, true);
+            self.paint(scenery, scene, lens, selection, grade, grade != quick);
+        }
+        Ok(())
+    }
+
+    fn paint(
+        &mut self,
+        scenery: &Scenery,
+        scene: &Scene,
+        lens: Lens,
+        selection: Selection<Chunk>,
+        grade: Grade,
+        is_sharpening: bool,
+    ) {
+        let (world, mode) = (scenery.streamer.world(), self.options.mode);
+        let style = world.settings().style;
+        let [width, height] = grade.resolution(self.device_pixels()).map(|side| side as i32);
+        let size = Size { width, height, samples: if grade.finish.smooth { 4 } else { 0 } };
+        // Facets and wires have to be large enough to see.
+        let shows_cells = style == Style::LowPoly || mode == Mode::Mesh;
+        let finish = Finish { cells: if shows_cells { 16 } else { grade.finish.cells }, ..grade.finish };
+        let subject = Subject {
+            lens,
+            frame: Frame::new(world, &lens, finish, mode, self.motion.time as f32, height),
+            draws: selection.draws,
+            strokes: overlay::strokes(&lens.eye, height as f32 / self.options.size[1] as f32, scene, &self.outline),
+            mode,
+            finish,
+            facets: style == Style::LowPoly,
+            plain: style == Style::Flat,
+            regions: scenery.regions.clone(),
+        };
+        if let Some(easel) = &mut self.easel {
+            easel.begin(size, subject, is_sharpening);
+        }
+    }
+}

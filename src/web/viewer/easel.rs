@@ -1,0 +1,108 @@
+//! Paces pictures through the GPU, and gets each on to the canvas.
+
+use std::rc::Rc;
+
+use crate::render::{Fence, Gpu, Painting, Size, Stage, Subject, Target};
+use crate::stream::Eye;
+
+/// Triangles in one slice of a picture that input may interrupt: about 50 ms of a software renderer's time.
+const SLICE: u32 = 50_000;
+
+/// A finished picture.
+pub struct Shown {
+    pub eye: Eye,
+    pub triangles: u32,
+    pub draw_calls: u32,
+    pub target: Rc<Target>,
+}
+
+struct Work {
+    painting: Painting,
+    is_interruptible: bool,
+}
+
+/// One viewer's pictures, from the first command to the canvas.
+pub struct Easel {
+    stage: Rc<Stage>,
+    gpu: Rc<Gpu>,
+    work: Option<Work>,
+    /// Behind commands that the GPU has yet to finish, oldest first. Waiting on them keeps frames from piling up.
+    fences: Vec<Fence>,
+    /// For moving pictures and for sharpened ones.
+    targets: [Option<Rc<Target>>; 2],
+    pub shown: Option<Shown>,
+}
+
+impl Easel {
+    pub fn new(stage: Rc<Stage>, gpu: Rc<Gpu>) -> Self {
+        Self { stage, gpu, work: None, fences: Vec::new(), targets: [None, None], shown: None }
+    }
+
+    pub fn gpu(&self) -> &Rc<Gpu> {
+        &self.gpu
+    }
+
+    /// GPU memory held.
+    pub fn bytes(&self) -> usize {
+        self.targets.iter().flatten().map(|target| target.bytes()).sum()
+    }
+
+    /// Whether a picture has been begun and not yet finished.
+    pub fn is_busy(&self) -> bool {
+        self.work.is_some()
+    }
+
+    /// Begins a picture. One that sharpens a still view is sent in slices, and can be interrupted.
+    pub fn begin(&mut self, size: Size, subject: Subject, is_sharpening: bool) {
+        let slot = &mut self.targets[usize::from(is_sharpening)];
+        let target = slot.take().filter(|target| target.size == size);
+        let target = slot.insert(target.unwrap_or_else(|| Rc::new(Target::new(&self.gpu, size)))).clone();
+        self.work = Some(Work { painting: Painting::new(target, subject), is_interruptible: is_sharpening });
+    }
+
+    /// Abandons a picture that only sharpens the last, and says whether there was one.
+    pub fn interrupt(&mut self) -> bool {
+        self.work.take_if(|work| work.is_interruptible).is_some()
+    }
+
+    /// Whether the GPU can take more. A real one is kept a frame ahead, so that it never waits for the page.
+    pub fn has_room(&mut self) -> bool {
+        while self.fences.first().is_some_and(Fence::is_passed) {
+            self.fences.remove(0);
+        }
+        self.fences.len() <= usize::from(!self.stage.is_software)
+    }
+
+    /// Sends more of the picture, if the GPU can take it.
+    pub fn send(&mut self) -> Result<(), String> {
+        if self.work.as_ref().is_some_and(|work| !work.painting.is_sent())
+            && self.has_room()
+            && let Some(Work { painting, is_interruptible }) = &mut self.work
+        {
+            let slice = if self.stage.is_software { SLICE } else { SLICE * 10 };
+            self.fences.push(painting.advance(&self.gpu, if *is_interruptible { slice } else { u32::MAX })?);
+        }
+        Ok(())
+    }
+
+    /// Makes a picture that is ready the [`shown`](Self::shown) one, and says whether there was one.
+    ///
+    /// Without a GPU the browser reads the canvas back on the main thread, and would block there until the picture
+    /// is drawn. So in that case a picture is ready only once it is drawn, not once it is sent.
+    pub fn finish(&mut self) -> bool {
+        let is_sent = self.work.as_ref().is_some_and(|work| work.painting.is_sent());
+        let is_ready = is_sent && (!self.stage.is_software || self.has_room());
+        if let Some(Work { painting, .. }) = self.work.take_if(|_| is_ready) {
+            let Painting { target, subject, triangles, draw_calls, .. } = painting;
+            self.shown = Some(Shown { eye: subject.lens.eye, triangles, draw_calls, target });
+        }
+        is_ready
+    }
+
+    /// Copies the shown picture to the canvas, unless it is being drawn over. Says whether it did.
+    pub fn present(&self) -> bool {
+        let is_intact =
+            |shown: &&Shown| !self.work.as_ref().is_some_and(|work| Rc::ptr_eq(&work.painting.target, &shown.target));
+        self.shown.as_ref().filter(is_intact).map(|shown| shown.target.present(&self.stage.canvas)).is_some()
+    }
+}
