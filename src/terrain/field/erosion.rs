@@ -90,8 +90,7 @@ impl Eroder {
                 let [x, z] = flow.slope;
                 let per_slope = ONE / (x * x + z * z + 1e-12).sqrt();
                 let across = [-z * per_slope, x * per_slope];
-                let [cos, sin] =
-                    phasor(cell, across);
+                let [cos, sin] = phasor(cell, across);
                 // Dividing by the taxicab length gives a triangle wave. The constant flattens it at forks.
                 let per_length = ONE / (sin.abs() + (cos * cos + 0.15).sqrt());
                 let (wave, side) = (cos * per_length, (sin.abs() * per_length * per_clearance).fast_min(ONE));

@@ -6,8 +6,8 @@ use crate::terrain::noise::batch::{Batch, Displacement};
 use crate::terrain::noise::fractal::{FractalNoise, Spectrum};
 use crate::terrain::noise::hash::derive;
 use crate::terrain::noise::lanes::{ONE, Signal, ZERO, mix, smoothstep, splat};
-use crate::terrain::settings::{Blend, Fields, Layer, MaskSource, Noise};
 use crate::terrain::noise::valleys::Valleys;
+use crate::terrain::settings::{Blend, Fields, Layer, MaskSource, Noise};
 
 /// Salts that no octave's index reaches.
 const WARP_SALT: u32 = 100;

@@ -60,12 +60,22 @@ impl Batch {
     #[inline(always)]
     pub fn for_each_cell(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, &Cell)) {
         let copy = lattice.clone();
-        self.for_each_position(lattice, moved, #[inline(always)] |index, x, z| visit(index, &copy.cell(x, z)));
+        self.for_each_position(
+            lattice,
+            moved,
+            #[inline(always)]
+            |index, x, z| visit(index, &copy.cell(x, z)),
+        );
     }
 
     /// Calls `visit` with the index of each vector and where its displaced samples lie along x and z.
     #[inline(always)]
-    pub fn for_each_position(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, Position, Position)) {
+    pub fn for_each_position(
+        &mut self,
+        lattice: &Lattice,
+        moved: Displacement,
+        mut visit: impl FnMut(usize, Position, Position),
+    ) {
         self.locate(lattice);
         let lattice = lattice.clone();
         for (strip, &x) in self.along_x.iter().enumerate() {

@@ -144,7 +144,12 @@ impl Valleys {
         let mut waiting = (1_u32 << LANES) - 1;
         while waiting != 0 {
             let lane = waiting.trailing_zeros() as usize % LANES;
-            let key = [keys[0].as_array()[lane], keys[1].as_array()[lane], keys[2].as_array()[lane], keys[3].as_array()[lane]];
+            let key = [
+                keys[0].as_array()[lane],
+                keys[1].as_array()[lane],
+                keys[2].as_array()[lane],
+                keys[3].as_array()[lane],
+            ];
             let same = |part: usize| keys[part].simd_eq(Words::splat(key[part]));
             let served = Floats::from_bits(same(0) & same(1) & same(2) & same(3));
             waiting &= !served.to_bitmask();
@@ -157,7 +162,8 @@ impl Valleys {
                 let squared = x * x + z * z;
                 let closeness = (splat(REACH * REACH) - squared).fast_max(ZERO) / (squared + 0.01);
                 let weight = closeness * closeness * closeness;
-                (least, total, sum) = (least.fast_min(squared), total + weight, [sum[0] + x * weight, sum[1] + z * weight]);
+                (least, total, sum) =
+                    (least.fast_min(squared), total + weight, [sum[0] + x * weight, sum[1] + z * weight]);
             }
             nearest = served.select(least, nearest);
             away = [served.select(sum[0] / total, away[0]), served.select(sum[1] / total, away[1])];
@@ -188,13 +194,16 @@ impl Valleys {
         coarser[..level].fill(1.0);
         let mut links = Vec::with_capacity(16);
         for first in (0..25).step_by(LANES) {
-            let offset = |of: fn(usize) -> usize| Floats::from(std::array::from_fn(|lane| of((first + lane).min(24)) as f32 - 2.0));
+            let offset = |of: fn(usize) -> usize| {
+                Floats::from(std::array::from_fn(|lane| of((first + lane).min(24)) as f32 - 2.0))
+            };
             let from = [offset(|node| node % 5), offset(|node| node / 5)];
             let (at, start, hash) = self.node(level, key, from);
             let [x, z] = self.height(at, coarser, memory).1;
             let downhill = splat(-1.2) / (x * x + z * z + 1e-12).sqrt();
             let step = |slope: Floats, bits: Words| round(clamp(slope * downhill + chance(bits) * WANDER, -1.0, 1.0));
-            let (_, end, _) = self.node(level, key, [from[0] + step(x, hash << 16_u32), from[1] + step(z, hash << 24_u32)]);
+            let (_, end, _) =
+                self.node(level, key, [from[0] + step(x, hash << 16_u32), from[1] + step(z, hash << 24_u32)]);
 
             let span = [end[0] - start[0], end[1] - start[1]];
             let per_length = ONE / (span[0] * span[0] + span[1] * span[1] + 1e-12);
@@ -204,7 +213,11 @@ impl Valleys {
             let near = (x * x + z * z).simd_lt(splat((REACH + 0.71) * (REACH + 0.71))).to_bitmask();
             for lane in (0..LANES).filter(|lane| first + lane < 25 && near >> lane & 1 == 1) {
                 let pick = |pair: [Floats; 2]| [pair[0].as_array()[lane], pair[1].as_array()[lane]];
-                links.push(Link { start: pick(start), span: pick(span), inverse: pick([span[0] * per_length, span[1] * per_length]) });
+                links.push(Link {
+                    start: pick(start),
+                    span: pick(span),
+                    inverse: pick([span[0] * per_length, span[1] * per_length]),
+                });
             }
         }
         links

@@ -1,0 +1,47 @@
+//! Perlin fBm on a grid, natively and on one thread, beside the grid mode of the `quick-noise` crate.
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
+    use std::hint::black_box;
+    use std::time::Instant;
+
+    use endless_terrain::terrain::{Grid, Settings, World};
+    use quick_noise::{Fbm, Perlin};
+
+    const SAMPLES_IN_TURN: usize = 1 << 20;
+    const TURNS: usize = 41;
+
+    println!("### Perlin fBm on a grid, natively (ns a sample)\n");
+    println!(
+        "| Grid | Scale | Octaves | endless-terrain | quick-noise | Speed-up |\n| --- | --- | --- | --- | --- | --- |"
+    );
+    for (size, scale, octaves) in
+        [(256, 256, 6), (32, 256, 6), (64, 256, 6), (1024, 256, 6), (256, 64, 6), (1024, 100, 3)]
+    {
+        let json = format!(r#"{{ "layers": [{{ "scale": {scale}, "octaves": {octaves}, "amplitude": 100 }}] }}"#);
+        let world = World::new(Settings::from_json(&json)?)?;
+        let ours = |x: f64, out: &mut [f32]| world.heights(&Grid::square(x, 0.0, size, 1.0), 0.0, out);
+        let theirs = |x: f64, out: &mut [f32]| {
+            let grid = quick_noise::Grid::<2>::new(size, size).sample_position(x as f32, 0.0);
+            grid.builder::<Fbm, Perlin>().octaves(octaves).frequency(1.0 / scale as f32).amplitude(100.0).fill(out);
+        };
+        let (mut out, calls) = (vec![0.0; size * size], SAMPLES_IN_TURN / (size * size));
+        let mut times = [Vec::new(), Vec::new()];
+        // The two take turns, so that a change in the machine's speed falls on both.
+        for turn in 0..TURNS {
+            for (fill, times) in [&ours as &dyn Fn(f64, &mut [f32]), &theirs].into_iter().zip(&mut times) {
+                let start = Instant::now();
+                for call in 0..calls {
+                    fill(((turn * calls + call) * size) as f64, black_box(&mut out));
+                }
+                times.push(start.elapsed().as_secs_f64() * 1e9 / SAMPLES_IN_TURN as f64);
+            }
+        }
+        let [ours, theirs] = times.map(|mut times| *times.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1);
+        println!("| {size}² | {scale} | {octaves} | {ours:.2} | {theirs:.2} | {:.2}× |", theirs / ours);
+    }
+    Ok(())
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {}
