@@ -41,6 +41,8 @@ function commonOptions(release) {
     plugins: [minifyInlineStyles],
     charset: 'utf8',
     logLevel: 'warning',
+    // wasm-bindgen's glue repeats a snippet's key for each function that it imports from it.
+    logOverride: { 'duplicate-object-key': 'silent' },
   };
 }
 

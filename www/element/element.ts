@@ -1,4 +1,5 @@
 import type { WorldSettings } from '#settings';
+import type { Session } from '../session/session.ts';
 import type { World } from '../world.ts';
 import { type Fields, Inputs } from './inputs.ts';
 import { importStage, whenNear } from './lazy.ts';
@@ -110,15 +111,18 @@ export class EndlessTerrainElement extends Base {
     this.#stage?.source.update();
   }
 
-  /** Flies to a view, clearing the ground on the way. */
-  async flyTo(...args: Parameters<Commands['flyTo']>): Promise<Awaited<ReturnType<Commands['flyTo']>>> {
+  /**
+   * Flies to a view, clearing the ground on the way, in `duration` seconds or a time that suits the distance.
+   * Resolves to true on arrival, and to false if the reader or a later order takes over.
+   */
+  flyTo(view: Partial<View> | string, options?: { duration?: number }): Promise<boolean> {
     const writes = this.#inputs.viewWrites;
-    return await this.#command((commands) => writes === this.#inputs.viewWrites && commands.flyTo(...args));
+    return this.#command((commands) => writes === this.#inputs.viewWrites && commands.flyTo(view, options));
   }
 
-  /** Finds a route over land to a place, draws it and follows it. */
-  async walkTo(...args: Parameters<Commands['walkTo']>): Promise<Awaited<ReturnType<Commands['walkTo']>>> {
-    return await this.#command((commands) => commands.walkTo(...args));
+  /** Finds a route over land, draws it and follows it. Resolves as `flyTo` does, and rejects if there is no route. */
+  walkTo(goal: { x: number; z: number }): Promise<boolean> {
+    return this.#command((commands) => commands.walkTo(goal));
   }
 
   /** Starts or resumes the tour, or cruises if there is none. */
@@ -142,8 +146,8 @@ export class EndlessTerrainElement extends Base {
   }
 
   /** The simulation of travellers, shared if there is a `room`. Its code loads on first use. */
-  async session(): Promise<Awaited<ReturnType<Commands['session']>>> {
-    return await this.#command((commands) => commands.session());
+  session(): Promise<Session> {
+    return this.#command((commands) => commands.session());
   }
 
   /** The picture as an image file, without the interface; a PNG unless `type` says otherwise. */

@@ -29,6 +29,8 @@ export interface StopAttributes {
   view?: string;
   fly?: Numeric;
   hold?: Numeric;
+  time?: Numeric;
+  settings?: string;
   draw?: Draw;
 }
 

@@ -70,5 +70,7 @@ export interface TerrainEventMap {
   worldchange: CustomEvent<null>;
   viewchange: CustomEvent<{ source: 'user' | 'script' | 'tour'; view: Required<View> }>;
   tourstop: CustomEvent<{ index: number }>;
+  /** The reader asked to walk to this place. Cancel the event to do something else with it. */
+  walkrequest: CustomEvent<Position>;
   error: CustomEvent<Problem>;
 }
