@@ -22,7 +22,7 @@ fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
         let world = World::new(Settings::from_json(&json)?)?;
         let ours = |x: f64, out: &mut [f32]| world.heights(&Grid::square(x, 0.0, size, 1.0), 0.0, out);
         let theirs = |x: f64, out: &mut [f32]| {
-            let grid = quick_noise::Grid::<2>::new(size, size).sample_position(x as f32, 0.0);
+            let grid = quick_noise::Grid::<2>::new(size, size).sample_position(x, 0.0);
             grid.builder::<Fbm, Perlin>().octaves(octaves).frequency(1.0 / scale as f32).amplitude(100.0).fill(out);
         };
         let (mut out, calls) = (vec![0.0; size * size], SAMPLES_IN_TURN / (size * size));

@@ -30,7 +30,7 @@ impl Curve {
     pub fn apply(&self, signal: &mut Signal) {
         let (first, last) = (self.points[0], self.points[self.spans.len()]);
         signal.map(|input| {
-            let (below, above) = ((input - first[0]).fast_min(ZERO), (input - last[0]).fast_max(ZERO));
+            let (below, above) = ((input - first[0]).min(ZERO), (input - last[0]).max(ZERO));
             let mut output = below * self.end_slopes[0] + above * self.end_slopes[1] + first[1];
             let mut slope = splat(self.end_slopes[0]);
             // Every span adds the part of its rise that lies below the input, so no lane has to search.
@@ -38,7 +38,7 @@ impl Curve {
                 let along = (input - start) * per_width;
                 let t = clamp(along, 0.0, 1.0);
                 output += t * (t * (t * c + b) + a);
-                slope = along.simd_gt(ZERO).select((t * (t * (3.0 * c) + 2.0 * b) + a) * per_width, slope);
+                slope = along.above(ZERO).select((t * (t * (3.0 * c) + 2.0 * b) + a) * per_width, slope);
             }
             (output, slope)
         });

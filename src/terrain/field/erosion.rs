@@ -72,7 +72,7 @@ impl Eroder {
         let per_height = 1.0 / (high - low).max(1e-3);
         let start = |(&height, slope): (&Floats, &[Floats; 2])| {
             let slope = [clamp(slope[0], -1e6, 1e6), clamp(slope[1], -1e6, 1e6)];
-            let level = (ONE - (slope[0] * slope[0] + slope[1] * slope[1]).sqrt() * (1.0 / flats)).fast_max(ZERO);
+            let level = (ONE - (slope[0] * slope[0] + slope[1] * slope[1]).sqrt() * (1.0 / flats)).max(ZERO);
             Flow { slope, open: ONE - level * level, relief: ZERO, amount: smoothstep((height - low) * per_height).0 }
         };
         let mut flows: Vec<Flow> = ground.value.iter().zip(&ground.slope).map(start).collect();
@@ -93,15 +93,15 @@ impl Eroder {
                 let [cos, sin] = phasor(cell, across);
                 // Dividing by the taxicab length gives a triangle wave. The constant flattens it at forks.
                 let per_length = ONE / (sin.abs() + (cos * cos + 0.15).sqrt());
-                let (wave, side) = (cos * per_length, (sin.abs() * per_length * per_clearance).fast_min(ONE));
+                let (wave, side) = (cos * per_length, (sin.abs() * per_length * per_clearance).min(ONE));
                 let rise = mix(flow.relief * sharpness, wave, flow.open) * flow.amount;
                 heights[index] += rise * depth;
                 drainage[index] -= rise * drained;
                 // The slope jumps at a crest or bed, but there `open` is zero for every finer octave.
-                let turn = sin.simd_lt(ZERO).select(-tilt, tilt) * flow.open * flow.amount;
+                let turn = sin.below(ZERO).select(-tilt, tilt) * flow.open * flow.amount;
                 flow.slope = [x - across[0] * turn, z - across[1] * turn];
                 flow.relief = mix(flow.relief, wave, flow.open);
-                flow.open = (flow.open * regrowth).fast_min(ONE) * side;
+                flow.open = (flow.open * regrowth).min(ONE) * side;
             });
             wetness *= DRAINAGE_PERSISTENCE;
         }

@@ -138,7 +138,7 @@ impl CompiledLayer {
                 Blend::Add => (beneath + own, ONE, ONE),
                 Blend::Multiply => (beneath * own, own, beneath),
                 Blend::Min | Blend::Max => {
-                    let wins = if *blend == Blend::Min { own.simd_lt(beneath) } else { own.simd_gt(beneath) };
+                    let wins = if *blend == Blend::Min { own.below(beneath) } else { own.above(beneath) };
                     (wins.select(own, beneath), wins.select(ZERO, ONE), wins & ONE)
                 }
             };
@@ -154,7 +154,7 @@ impl CompiledLayer {
                 (result, share, edge) = (mix(beneath, blended, inside), inside, [x * rate, z * rate]);
             }
             // A stack of products could overflow, and one infinity would spread as NaN.
-            height.value[index] = result.fast_min(splat(super::CEILING)).fast_max(splat(-super::CEILING));
+            height.value[index] = result.min(splat(super::CEILING)).max(splat(-super::CEILING));
             if let Some(slope) = height.slope.get_mut(index) {
                 let (by_beneath, by_own) = (mix(ONE, by_beneath, share), by_own * share);
                 for axis in 0..2 {

@@ -2,7 +2,7 @@
 
 use crate::terrain::noise::fractal::visibility;
 use crate::terrain::noise::hash::{corner, fold, spread};
-use crate::terrain::noise::lanes::{ONE, Signal, Words, clamp, mix, signed, smoothstep, split};
+use crate::terrain::noise::lanes::{ONE, Signal, Words, clamp, mix, smoothstep, split};
 use crate::terrain::settings::Terraces;
 
 /// Thinner steps, in metres, would be lost in the rounding of heights.
@@ -20,9 +20,9 @@ pub fn apply(terraces: &Terraces, seed: u32, cutoff: f64, heights: &mut Signal) 
     heights.map(|height| {
         let (index, along) = split(clamp(height * per_step, -4e6, 4e6));
         let hash = corner(fold(spread(index, 0, seed)), Words::splat(seed));
-        let chance = |bits: Words| signed(bits) * (irregularity / 4_294_967_296.0);
+        let chance = |bits: Words| bits.signed() * (irregularity / 4_294_967_296.0);
         let foot = (chance(hash) + 0.5) * sharpness;
-        let strength = (ONE - chance(hash << 8_u32).abs() * 2.0) * strength;
+        let strength = (ONE - chance(hash << 8).abs() * 2.0) * strength;
         let (climbed, slope) = smoothstep((along - foot) * (1.0 / cliff));
         (height + (climbed - along) * strength * step, mix(ONE, slope * (1.0 / cliff), strength))
     });

@@ -3,8 +3,8 @@
 //! Values are stored strip by strip. A strip is [`LANES`] neighbouring columns, and holds one vector for each row.
 //! Scattered points are strips of one row whose lanes differ in z as well as x.
 
-use super::lanes::{Floats, LANES, Words, splat};
-use super::lattice::{Cell, Lattice, Position, wrap};
+use super::lanes::{Floats, LANES};
+use super::lattice::{Cell, Lattice, Position, Positions, wrap};
 
 /// How far each sample is moved along x and z, in metres.
 pub type Displacement<'a> = Option<[&'a [Floats]; 2]>;
@@ -17,8 +17,8 @@ pub struct Batch {
     pub rows: usize,
     pub is_grid: bool,
     /// The positions in the lattice that was last located: a vector for each strip, and for each `LANES` of `zs`.
-    pub along_x: Vec<Position>,
-    pub along_z: Vec<Position>,
+    pub along_x: Positions,
+    pub along_z: Positions,
     pub row_table: super::gradient::RowTable,
 }
 
@@ -78,16 +78,11 @@ impl Batch {
     ) {
         self.locate(lattice);
         let lattice = lattice.clone();
-        for (strip, &x) in self.along_x.iter().enumerate() {
+        for strip in 0..self.xs.len() / LANES {
+            let x = self.along_x.vector(strip);
             for row in 0..self.rows {
                 let index = strip * self.rows + row;
-                let z = if self.is_grid {
-                    let Position { cell, fraction } = &self.along_z[row / LANES];
-                    let lane = row % LANES;
-                    Position { cell: Words::splat(cell.as_array()[lane]), fraction: splat(fraction.as_array()[lane]) }
-                } else {
-                    self.along_z[strip]
-                };
+                let z = if self.is_grid { self.along_z.repeated(row) } else { self.along_z.vector(strip) };
                 let (x, z) = match moved {
                     Some([dx, dz]) => (lattice.displace(x, dx[index]), lattice.displace(z, dz[index])),
                     None => (x, z),
@@ -103,7 +98,7 @@ impl Batch {
         for row in 0..rows {
             let (whole, rest) = out[row * stride..][..cols].as_chunks_mut::<LANES>();
             // Adding zero turns -0, whose sign processors disagree on after a minimum, into 0.
-            let finish = |index: usize| (values[index] + 0.0).to_array();
+            let finish = |index: usize| *(values[index] + 0.0).as_array();
             let mut index = row;
             for chunk in whole {
                 *chunk = finish(index);
@@ -120,7 +115,7 @@ impl Batch {
         let mut values = Vec::with_capacity(self.len());
         for strip in (0..self.xs.len()).step_by(LANES) {
             let vector = |row: usize| source[row * stride + strip..].first_chunk().copied().unwrap_or([0.0; LANES]);
-            values.extend((0..self.rows).map(|row| Floats::from(vector(row))));
+            values.extend((0..self.rows).map(|row| Floats::from_array(vector(row))));
         }
         values
     }

@@ -170,7 +170,7 @@ impl FractalNoise {
             let magnitude = (value * value + radius * radius).sqrt();
             let height = (magnitude - radius) * gain + bias;
             let was_open = open.value[index];
-            let closed = (ONE - height * opening).fast_max(ZERO);
+            let closed = (ONE - height * opening).max(ZERO);
             let passes = ONE - closed * closed * self.damping;
             sum.value[index] += height * was_open * weight;
             open.value[index] = was_open * passes;

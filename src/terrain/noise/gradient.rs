@@ -7,7 +7,7 @@
 
 use super::batch::{Batch, Displacement};
 use super::hash::corner;
-use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, signed, splat};
+use super::lanes::{Floats, ONE, Signal, Words, ZERO, splat};
 use super::lattice::{Cell, Lattice};
 
 /// The length of [`Perlin`]'s gradients along the axes, and the bound on [`Heights`].
@@ -31,8 +31,8 @@ impl Corners for Perlin {
 
     #[inline(always)]
     fn at(hash: Words, x: Floats) -> [Floats; 3] {
-        let along_x = signed(hash + hash);
-        let along_z = (splat(WORD_RANGE) - along_x.abs()) ^ Floats::from_bits(hash & Words::splat(1 << 31));
+        let along_x = (hash + hash).signed();
+        let along_z = (splat(WORD_RANGE) - along_x.abs()) ^ Floats::from_bits(hash & (1 << 31));
         [along_x * x, along_x, along_z]
     }
 }
@@ -45,7 +45,7 @@ impl Corners for Heights {
 
     #[inline(always)]
     fn at(hash: Words, _: Floats) -> [Floats; 3] {
-        [signed(hash), ZERO, ZERO]
+        [hash.signed(), ZERO, ZERO]
     }
 }
 
@@ -136,26 +136,25 @@ fn in_cell<C: Corners>(cell: &Cell, gain: Floats) -> ([[Floats; 4]; 2], [Floats;
 /// What the samples of each row of a grid share. It is kept only for its memory.
 #[derive(Default)]
 pub struct RowTable {
-    factors: Vec<[f32; 5]>,
+    /// The [`row_factors`] but the first, one list after another.
+    factors: Vec<Floats>,
     /// For each run of rows within one cell: the row after its last, and the hashes of the lattice rows around it.
     runs: Vec<(usize, [u32; 2])>,
 }
 
 fn tabulate_rows(batch: &mut Batch, lattice: &Lattice) {
-    let RowTable { factors, runs } = &mut batch.row_table;
-    factors.resize(batch.along_z.len() * LANES, [0.0; 5]);
+    let (RowTable { factors, runs }, len) = (&mut batch.row_table, batch.along_z.cells.len());
+    factors.resize(4 * len, ZERO);
+    for (index, &fraction) in batch.along_z.fractions.iter().enumerate() {
+        [_, factors[index], factors[len + index], factors[2 * len + index], factors[3 * len + index]] =
+            row_factors(fraction);
+    }
     runs.clear();
-    for (index, (position, rows)) in batch.along_z.iter().zip(factors.as_chunks_mut::<LANES>().0).enumerate() {
-        let [a, b, c, d, e] = &row_factors(position.fraction);
-        let [north, south] = lattice.lines(1, position.cell);
-        for (lane, row) in rows.iter_mut().enumerate().take(batch.rows - index * LANES) {
-            *row = [a.as_array()[lane], b.as_array()[lane], c.as_array()[lane], d.as_array()[lane], e.as_array()[lane]];
-            let (end, lines) = (index * LANES + lane + 1, [north.as_array()[lane], south.as_array()[lane]]);
-            match runs.last_mut() {
-                Some(run) if run.1[0] == lines[0] => run.0 = end,
-                _ => runs.push((end, lines)),
-            }
-        }
+    let (cells, mut end): (&[u32], _) = (bytemuck::cast_slice(&batch.along_z.cells), 0);
+    for run in cells[..batch.rows].chunk_by(u32::eq) {
+        let [north, south] = lattice.lines(1, Words::splat(run[0]));
+        end += run.len();
+        runs.push((end, [north.as_array()[0], south.as_array()[0]]));
     }
 }
 
@@ -182,22 +181,26 @@ fn add_on_grid<C: Corners, const SLOPES: bool>(batch: &mut Batch, lattice: &Latt
     tabulate_rows(batch, lattice);
     let RowTable { factors, runs } = &batch.row_table;
     let frequency = splat(lattice.frequency as f32);
-    for (strip, position) in batch.along_x.iter().enumerate() {
+    let (z, factors): (&[f32], &[f32]) =
+        (bytemuck::cast_slice(&batch.along_z.fractions), bytemuck::cast_slice(factors));
+    let list = |index: usize| &factors[index * z.len()..][..z.len()];
+    let (faded, both, faded_slope, both_slope) = (list(0), list(1), list(2), list(3));
+    for strip in 0..batch.along_x.cells.len() {
+        let position = batch.along_x.vector(strip);
         let column = Column::new(lattice.lines(0, position.cell), position.fraction, splat(gain));
         let first = strip * batch.rows;
+        let values = &mut sum.value[first..];
         let (mut start, mut last_line, mut south) = (0, None, [[ZERO; 2]; 2]);
         for &(end, lines) in runs {
             let north = if last_line == Some(lines[0]) { south } else { column.edge::<C>(Words::splat(lines[0])) };
             south = column.edge::<C>(Words::splat(lines[1]));
             let terms = [coefficients(north[0], south[0]), coefficients(north[1], south[1])];
-            let rows = &factors[start..end];
-            let values = &mut sum.value[first + start..][..rows.len()];
-            for at in 0..rows.len() {
-                values[at] += evaluate(terms[0], splat(rows[at][0]), splat(rows[at][1]), splat(rows[at][2]));
-            }
-            if SLOPES {
-                for (slope, &[a, b, c, d, e]) in sum.slope[first + start..].iter_mut().zip(rows) {
-                    add_slope(slope, terms, [splat(a), splat(b), splat(c), splat(d), splat(e)], frequency);
+            for row in start..end.min(z.len()).min(values.len()) {
+                let (z, faded, both) = (splat(z[row]), splat(faded[row]), splat(both[row]));
+                values[row] += evaluate(terms[0], z, faded, both);
+                if SLOPES {
+                    let factors = [z, faded, both, splat(faded_slope[row]), splat(both_slope[row])];
+                    add_slope(&mut sum.slope[first + row], terms, factors, frequency);
                 }
             }
             (start, last_line) = (end, Some(lines[1]));

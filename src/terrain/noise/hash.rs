@@ -25,23 +25,23 @@ pub fn unit(hash: u32) -> f32 {
 /// Spreads lattice indices along one axis over all 32 bits. [`fold`] finishes the job.
 #[inline(always)]
 pub fn spread(index: Words, axis: usize, seed: u32) -> Words {
-    index * Words::splat(AXIS_MULTIPLIERS[axis]) + Words::splat(seed)
+    index * AXIS_MULTIPLIERS[axis] + Words::splat(seed)
 }
 
 /// What [`spread`] gives for the next index, without its multiplication.
 #[inline(always)]
 pub fn spread_next(spread: Words, axis: usize) -> Words {
-    spread + Words::splat(AXIS_MULTIPLIERS[axis])
+    spread + AXIS_MULTIPLIERS[axis]
 }
 
 /// Makes a spread index non-linear. Without this the plane would repeat along some oblique step.
 #[inline(always)]
 pub fn fold(spread: Words) -> Words {
-    spread ^ (spread >> 15_u32)
+    spread ^ (spread >> 15)
 }
 
 /// The hash of a lattice point from those of its column and row. Its high bits are the good ones.
 #[inline(always)]
 pub fn corner(column: Words, row: Words) -> Words {
-    (column ^ row) * Words::splat(CORNER_MULTIPLIER)
+    (column ^ row) * CORNER_MULTIPLIER
 }

@@ -1,15 +1,6 @@
-//! SIMD lanes, and the few operations on them that round alike on every processor.
-//!
-//! Heights must be the same bits everywhere, so nothing here fuses a multiply with an add, estimates a reciprocal or
-//! mixes lanes. The number of lanes therefore changes only the speed.
+//! Arithmetic on vectors of samples that several kernels share.
 
-#[cfg(target_arch = "wasm32")]
-pub use wide::{f32x4 as Floats, u32x4 as Words};
-#[cfg(not(target_arch = "wasm32"))]
-pub use wide::{f32x8 as Floats, u32x8 as Words};
-
-/// Samples in one vector.
-pub const LANES: usize = size_of::<Floats>() / size_of::<f32>();
+pub use super::vector::{Floats, LANES, Words};
 
 pub const ZERO: Floats = splat(0.0);
 pub const ONE: Floats = splat(1.0);
@@ -24,7 +15,7 @@ pub const fn splat(value: f32) -> Floats {
 
 #[inline(always)]
 pub fn clamp(value: Floats, min: f32, max: f32) -> Floats {
-    splat(max).fast_min(splat(min).fast_max(value))
+    splat(max).min(splat(min).max(value))
 }
 
 #[inline(always)]
@@ -45,17 +36,16 @@ pub fn round(value: Floats) -> Floats {
     (value + ROUNDER) - ROUNDER
 }
 
+/// The nearest integer as a word, for magnitudes below 2²².
+#[inline(always)]
+pub fn round_to_word(value: Floats) -> Words {
+    (value + ROUNDER).to_bits() - ROUNDER.to_bits()
+}
+
 /// An integer and a remainder from 0 to 1 inclusive, for magnitudes below 2²².
 #[inline(always)]
 pub fn split(value: Floats) -> (Words, Floats) {
-    let rounded = (value - 0.5) + ROUNDER;
-    (rounded.to_bits() - Words::splat(ROUNDER.to_bits()), value - (rounded - ROUNDER))
-}
-
-/// Words read as signed integers.
-#[inline(always)]
-pub fn signed(words: Words) -> Floats {
-    words.cast_signed().round_float()
+    (round_to_word(value - 0.5), value - round(value - 0.5))
 }
 
 /// The angle of (`x`, `y`), both at least 0, in quarter turns. It is within 0.17° of the true one.
@@ -113,6 +103,6 @@ impl Signal {
 
     /// Holds the values within ± `limit`.
     pub fn limit(&mut self, limit: f32) {
-        self.map(|value| (clamp(value, -limit, limit), value.abs().simd_le(splat(limit)) & ONE));
+        self.map(|value| (clamp(value, -limit, limit), value.abs().above(splat(limit)).select(ZERO, ONE)));
     }
 }

@@ -4,7 +4,7 @@
 //! distance from the origin, and no rounding depends on where a batch begins.
 
 use super::hash::{self, derive, unit};
-use super::lanes::{Floats, LANES, Words, round, signed, splat, split};
+use super::lanes::{Floats, LANES, Words, round_to_word, splat, split};
 
 /// Adding this to a float below 2⁵¹ rounds it to an integer, which then stands in the low bits.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
@@ -27,6 +27,27 @@ pub struct Position {
     pub fraction: Floats,
 }
 
+/// The positions of a batch's columns, or of its rows.
+#[derive(Default)]
+pub struct Positions {
+    pub cells: Vec<Words>,
+    pub fractions: Vec<Floats>,
+}
+
+impl Positions {
+    #[inline(always)]
+    pub fn vector(&self, index: usize) -> Position {
+        Position { cell: self.cells[index], fraction: self.fractions[index] }
+    }
+
+    /// The position of one column or row, in every lane.
+    #[inline(always)]
+    pub fn repeated(&self, index: usize) -> Position {
+        let (cell, fraction) = (bytemuck::cast_slice(&self.cells)[index], bytemuck::cast_slice(&self.fractions)[index]);
+        Position { cell: Words::splat(cell), fraction: splat(fraction) }
+    }
+}
+
 /// The cells around some samples: the hashes of their two columns and two rows, and how far across them they lie.
 pub struct Cell {
     pub columns: [Words; 2],
@@ -40,28 +61,23 @@ impl Lattice {
     pub fn new(size: f64, seed: u32, offset: [f64; 2], period: f64) -> Self {
         let cells = if period > 0.0 { ((period / size + 0.5) as u32).max(1) } else { 0 };
         let frequency = if cells > 0 { f64::from(cells) / period } else { 1.0 / size };
-        let shift = |axis: usize| offset[axis] * frequency + f64::from(unit(derive(seed, 2 + axis as u32)));
+        let shift =
+            |axis: usize| wrap(offset[axis], period) * frequency + f64::from(unit(derive(seed, 2 + axis as u32)));
         Self { frequency, shift: [shift(0), shift(1)], seeds: [derive(seed, 0), derive(seed, 1)], cells }
     }
 
     /// Splits `coordinates`, a whole number of vectors along `axis`, into `positions`.
-    pub fn locate(&self, axis: usize, coordinates: &[f64], positions: &mut Vec<Position>) {
+    pub fn locate(&self, axis: usize, coordinates: &[f64], positions: &mut Positions) {
         let (frequency, shift) = (self.frequency, self.shift[axis]);
-        positions.clear();
-        positions.extend(coordinates.as_chunks::<LANES>().0.iter().map(|chunk| {
-            let (mut cells, mut fractions) = ([0; LANES], [0.0; LANES]);
-            for lane in 0..LANES {
-                let position = chunk[lane] * frequency + shift;
-                let rounded = (position - 0.5) + ROUNDER;
-                let cell = rounded - ROUNDER;
-                fractions[lane] = (position - cell) as f32;
-                cells[lane] = match self.cells {
-                    0 => rounded.to_bits() as u32,
-                    period => (cell as i64).rem_euclid(period.into()) as u32,
-                };
-            }
-            Position { cell: cells.into(), fraction: fractions.into() }
-        }));
+        positions.cells.resize(coordinates.len() / LANES, Words::splat(0));
+        positions.fractions.resize(coordinates.len() / LANES, splat(0.0));
+        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut positions.cells);
+        let fractions: &mut [f32] = bytemuck::cast_slice_mut(&mut positions.fractions);
+        for ((cell, fraction), coordinate) in cells.iter_mut().zip(fractions).zip(coordinates) {
+            let position = coordinate * frequency + shift;
+            let rounded = (position - 0.5) + ROUNDER;
+            (*cell, *fraction) = (rounded.to_bits() as u32, (position - (rounded - ROUNDER)) as f32);
+        }
     }
 
     /// `position` moved by `metres`.
@@ -86,10 +102,10 @@ impl Lattice {
         let period = Words::splat(self.cells);
         [cell, cell + Words::splat(1)].map(|index| {
             // The nearest multiple leaves a remainder within one period either side of zero.
-            let periods = round(signed(index) / splat(self.cells as f32)).fast_trunc_int().cast_unsigned();
+            let periods = round_to_word(index.signed() / self.cells as f32);
             let remainder = index - periods * period;
-            let negative = (remainder.cast_signed() >> 31_u32).cast_unsigned();
-            hash::fold(hash::spread(remainder + (negative & period), axis, self.seeds[axis]))
+            let negative = remainder >> 31;
+            hash::fold(hash::spread(remainder + negative * period, axis, self.seeds[axis]))
         })
     }
 

@@ -8,4 +8,5 @@ pub mod lanes;
 pub mod lattice;
 mod library;
 pub mod valleys;
+mod vector;
 pub mod waves;

@@ -9,7 +9,7 @@ use super::batch::{Batch, Displacement};
 use super::fractal::visibility;
 use super::gradient;
 use super::hash::{corner, fold};
-use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, clamp, mix, round, signed, splat, split};
+use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, clamp, mix, round, round_to_word, splat, split};
 use super::lattice::{Lattice, Position};
 use crate::terrain::settings::Layer;
 
@@ -112,7 +112,7 @@ impl Valleys {
         let Some(&(_, carved)) = self.levels.first() else { return upland };
 
         // Ridges reach their height close to the trunk, while the beds between them climb steadily.
-        let lowland = (ONE - upland.0 * 3.0).fast_max(ZERO);
+        let lowland = (ONE - upland.0 * 3.0).max(ZERO);
         let mut clear = ONE;
         let mut relief = upland.through((ONE - lowland * lowland) * carved, lowland * (6.0 * carved));
         for (level, &(_, carved)) in self.levels.iter().enumerate() {
@@ -150,9 +150,9 @@ impl Valleys {
                 keys[2].as_array()[lane],
                 keys[3].as_array()[lane],
             ];
-            let same = |part: usize| keys[part].simd_eq(Words::splat(key[part]));
-            let served = Floats::from_bits(same(0) & same(1) & same(2) & same(3));
-            waiting &= !served.to_bitmask();
+            let same = |part: usize| keys[part].equals(key[part]);
+            let served = same(0) & same(1) & same(2) & same(3);
+            waiting &= !served.lanes_set();
 
             let (mut least, mut total, mut sum) = (splat(REACH * REACH), splat(1e-9), [ZERO; 2]);
             for link in self.links(level, key, memory) {
@@ -160,10 +160,9 @@ impl Valleys {
                 let along = clamp(x * link.inverse[0] + z * link.inverse[1], 0.0, 1.0);
                 let (x, z) = (x - along * link.span[0], z - along * link.span[1]);
                 let squared = x * x + z * z;
-                let closeness = (splat(REACH * REACH) - squared).fast_max(ZERO) / (squared + 0.01);
+                let closeness = (splat(REACH * REACH) - squared).max(ZERO) / (squared + 0.01);
                 let weight = closeness * closeness * closeness;
-                (least, total, sum) =
-                    (least.fast_min(squared), total + weight, [sum[0] + x * weight, sum[1] + z * weight]);
+                (least, total, sum) = (least.min(squared), total + weight, [sum[0] + x * weight, sum[1] + z * weight]);
             }
             nearest = served.select(least, nearest);
             away = [served.select(sum[0] / total, away[0]), served.select(sum[1] / total, away[1])];
@@ -171,7 +170,7 @@ impl Valleys {
         let radius = self.rounding * 0.25 + 1e-3;
         let distance = (nearest + radius * radius).sqrt();
         let per_cell = splat(cells) / distance;
-        let agreement = ((away[0] * away[0] + away[1] * away[1]) / (distance * distance)).fast_min(ONE);
+        let agreement = ((away[0] * away[0] + away[1] * away[1]) / (distance * distance)).min(ONE);
         (Sloped(distance - radius, [away[0] * per_cell, away[1] * per_cell]), agreement * agreement)
     }
 
@@ -195,22 +194,21 @@ impl Valleys {
         let mut links = Vec::with_capacity(16);
         for first in (0..25).step_by(LANES) {
             let offset = |of: fn(usize) -> usize| {
-                Floats::from(std::array::from_fn(|lane| of((first + lane).min(24)) as f32 - 2.0))
+                Floats::from_array(std::array::from_fn(|lane| of((first + lane).min(24)) as f32 - 2.0))
             };
             let from = [offset(|node| node % 5), offset(|node| node / 5)];
             let (at, start, hash) = self.node(level, key, from);
             let [x, z] = self.height(at, coarser, memory).1;
             let downhill = splat(-1.2) / (x * x + z * z + 1e-12).sqrt();
             let step = |slope: Floats, bits: Words| round(clamp(slope * downhill + chance(bits) * WANDER, -1.0, 1.0));
-            let (_, end, _) =
-                self.node(level, key, [from[0] + step(x, hash << 16_u32), from[1] + step(z, hash << 24_u32)]);
+            let (_, end, _) = self.node(level, key, [from[0] + step(x, hash << 16), from[1] + step(z, hash << 24)]);
 
             let span = [end[0] - start[0], end[1] - start[1]];
             let per_length = ONE / (span[0] * span[0] + span[1] * span[1] + 1e-12);
             let middle = [splat(0.5) - start[0], splat(0.5) - start[1]];
             let along = clamp((middle[0] * span[0] + middle[1] * span[1]) * per_length, 0.0, 1.0);
             let (x, z) = (middle[0] - along * span[0], middle[1] - along * span[1]);
-            let near = (x * x + z * z).simd_lt(splat((REACH + 0.71) * (REACH + 0.71))).to_bitmask();
+            let near = (x * x + z * z).below(splat((REACH + 0.71) * (REACH + 0.71))).lanes_set();
             for lane in (0..LANES).filter(|lane| first + lane < 25 && near >> lane & 1 == 1) {
                 let pick = |pair: [Floats; 2]| [pair[0].as_array()[lane], pair[1].as_array()[lane]];
                 links.push(Link {
@@ -231,13 +229,13 @@ impl Valleys {
         let within = |axis: usize| {
             let index = offset[axis] + key[axis + 2] as i32 as f32;
             let (trunks, _) = split((index + 0.5) / cells);
-            let (cell, index) = (trunks + Words::splat(key[axis]), index - signed(trunks) * cells);
-            let spread = index.fast_trunc_int().cast_unsigned() + Words::splat(level as u32 * 256 + 1);
-            (cell, index, fold(corner(self.lattice.lines(axis, cell)[0], spread * Words::splat(0x27d4_eb2f))))
+            let (cell, index) = (trunks + Words::splat(key[axis]), index - trunks.signed() * cells);
+            let spread = round_to_word(index) + Words::splat(level as u32 * 256 + 1);
+            (cell, index, fold(corner(self.lattice.lines(axis, cell)[0], spread * 0x27d4_eb2f)))
         };
         let (x, z) = (within(0), within(1));
         let hash = fold(corner(x.2, z.2));
-        let jitter = [chance(hash) * JITTER + 0.5, chance(hash << 8_u32) * JITTER + 0.5];
+        let jitter = [chance(hash) * JITTER + 0.5, chance(hash << 8) * JITTER + 0.5];
         let at = [
             Position { cell: x.0, fraction: (x.1 + jitter[0]) / cells },
             Position { cell: z.0, fraction: (z.1 + jitter[1]) / cells },
@@ -249,5 +247,5 @@ impl Valleys {
 /// The high bits of a hash as a number within ±1.
 #[inline(always)]
 fn chance(bits: Words) -> Floats {
-    signed(bits) * (1.0 / 2_147_483_648.0)
+    bits.signed() * (1.0 / 2_147_483_648.0)
 }

@@ -6,7 +6,7 @@
 
 use super::batch::{Batch, Displacement};
 use super::hash::corner;
-use super::lanes::{Floats, ONE, Signal, ZERO, mix, quadrant_angle, round, signed, smoothstep, splat};
+use super::lanes::{Floats, ONE, Signal, ZERO, mix, quadrant_angle, round, smoothstep, splat};
 use super::lattice::{Cell, Lattice};
 
 /// The sine of `turns` from -½ to ½ as two parabolas, times 1/16.
@@ -20,7 +20,7 @@ fn arcs(turns: Floats) -> Floats {
 pub fn phasor(cell: &Cell, wave: [Floats; 2]) -> [Floats; 2] {
     let (east, south) = (smoothstep(cell.x).0, smoothstep(cell.z).0);
     let from_corner = |column: usize, row: usize, travelled: Floats| {
-        let turns = travelled + signed(corner(cell.columns[column], cell.rows[row])) * (1.0 / 4_294_967_296.0);
+        let turns = travelled + corner(cell.columns[column], cell.rows[row]).signed() * (1.0 / 4_294_967_296.0);
         let turns = turns - round(turns);
         [arcs(splat(0.25) - turns.abs()), arcs(turns)]
     };
@@ -68,14 +68,14 @@ pub fn add_dunes(
 fn dune(cell: &Cell, wave: [Floats; 2], rounding: f32) -> Floats {
     let [cos, sin] = phasor(cell, wave);
     let quarters = quadrant_angle(cos.abs(), sin.abs());
-    let quarters = cos.simd_lt(ZERO).select(splat(2.0) - quarters, quarters);
+    let quarters = cos.below(ZERO).select(splat(2.0) - quarters, quarters);
     // 0 at the upwind foot and 1 at the foot of the slip face.
-    let along = sin.simd_lt(ZERO).select(-quarters, quarters) * 0.25 + 0.5;
+    let along = sin.below(ZERO).select(-quarters, quarters) * 0.25 + 0.5;
     let (rise, fall) = (along * (1.0 / WINDWARD), (ONE - along) * (1.0 / (1.0 - WINDWARD)));
     // The windward side is an S that is still climbing at the brink; the slip face is straight but for its foot.
     let (windward, lee) = (rise * rise * (splat(2.4) - rise * 1.4), fall * fall * 1.15 / (fall + 0.15));
-    let sharp = along.simd_lt(splat(WINDWARD)).select(windward, lee);
-    let profile = mix(sharp, smoothstep(rise.fast_min(fall)).0, splat(rounding));
+    let sharp = along.below(splat(WINDWARD)).select(windward, lee);
+    let profile = mix(sharp, smoothstep(rise.min(fall)).0, splat(rounding));
     // Crests sink towards each fork, where the phase has no value.
     let power = cos * cos + sin * sin;
     (profile * 2.0 - ONE) * (power * 1.2 / (power + 0.25))

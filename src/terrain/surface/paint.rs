@@ -3,9 +3,7 @@
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::fractal::{FractalNoise, Spectrum, visibility};
 use crate::terrain::noise::hash::{corner, derive, fold, spread};
-use crate::terrain::noise::lanes::{
-    Floats, ONE, Words, ZERO, clamp, mix, quadrant_angle, signed, smoothstep, splat, split,
-};
+use crate::terrain::noise::lanes::{Floats, ONE, Words, ZERO, clamp, mix, quadrant_angle, smoothstep, splat, split};
 use crate::terrain::salt::Salt;
 use crate::terrain::settings::{FRACTIONS, HEIGHTS, Material, SLOPES, Settings, TEMPERATURES};
 
@@ -109,7 +107,7 @@ impl Painter {
         cover.fill(splat(1e6));
         for limit in &coat.limits {
             for (margin, &quantity) in cover.iter_mut().zip(&conditions.quantities[limit.quantity]) {
-                *margin = margin.fast_min(quantity * limit.gain + limit.bias);
+                *margin = margin.min(quantity * limit.gain + limit.bias);
             }
         }
         // The mottle is about normal with a deviation of ½, and this is roughly its quantile.
@@ -119,10 +117,10 @@ impl Painter {
         for ((cover, &first), &second) in cover.iter_mut().zip(&conditions.mottles[0]).zip(&conditions.mottles[1]) {
             let frayed = *cover + (first * cos + second * sin) * material.fray;
             let patchy = (first * sin - second * cos + threshold) * 4.0;
-            *cover = smoothstep(frayed.fast_min(patchy) + 0.5).0 * material.opacity;
-            most = most.fast_max(*cover);
+            *cover = smoothstep(frayed.min(patchy) + 0.5).0 * material.opacity;
+            most = most.max(*cover);
         }
-        most.simd_gt(ZERO).any()
+        most.above(ZERO).lanes_set() != 0
     }
 
     /// Paints material `index` over `surface`, which holds red, green, blue and rockiness.
@@ -130,7 +128,7 @@ impl Painter {
         let (material, coat) = (&self.settings.materials[index], &self.coats[index]);
         let ([cos, sin], seed) = (coat.turn, Salt::Strata.of(self.settings.seed));
         for (at, (surface, &cover)) in surface.iter_mut().zip(cover).enumerate() {
-            if !cover.simd_gt(ZERO).any() {
+            if cover.above(ZERO).lanes_set() == 0 {
                 continue;
             }
             let mut pattern =
@@ -188,7 +186,7 @@ fn strata(height: Floats, mut thickness: f32, seed: u32, cutoff: f64) -> Floats 
     let mut sum = ZERO;
     for weight in [0.8, 0.5, 0.3] {
         let (bed, across) = split(clamp(height * (1.0 / thickness.max(1e-3)), -4e6, 4e6));
-        let shade = |bed: Words| signed(corner(fold(spread(bed, 0, seed)), Words::splat(seed)));
+        let shade = |bed: Words| corner(fold(spread(bed, 0, seed)), Words::splat(seed)).signed();
         let blended = mix(shade(bed), shade(bed + Words::splat(1)), smoothstep(across * 3.0 - 1.0).0);
         sum += blended * (weight * visibility(f64::from(thickness) * 1.5, cutoff) / 2_147_483_648.0);
         thickness *= 0.27;
