@@ -55,6 +55,11 @@ export class World {
     return World.#finish({ engine, inline, baseUrl }, new engine.Draft(settings, inline), options);
   }
 
+  /** Validates settings and spells them out, without loading their images. */
+  static async expand(settings: WorldSettings | string): Promise<ExpandedSettings> {
+    return (await loadEngine()).expandSettings(settings);
+  }
+
   static async #finish(origin: Origin, draft: Draft, options: types.CallOptions): Promise<World> {
     try {
       const images = draft.missingImages();

@@ -1,6 +1,4 @@
 // The codecs module: the script of a worker that does one operation, or an import where there can be no worker.
-// The runtime's worker script comes first, so that it is this copy of it that boots.
-
 import { decodeImage, exportFiles } from '#wasm/codecs';
 import { listenToParent, postToParent } from '../../src/runtime/web/worker.js';
 

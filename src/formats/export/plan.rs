@@ -4,8 +4,7 @@ use serde::Deserialize;
 
 use super::{Engine, Format};
 use crate::formats::{Error, require};
-use crate::terrain::MAX_COORDINATE;
-use crate::terrain::products::Region;
+use crate::terrain::products::{Region, check_span};
 
 /// The most tiles along each axis.
 pub const MAX_TILES: usize = 1024;
@@ -225,9 +224,8 @@ fn corner(options: &Options, [width, depth]: [f64; 2]) -> Result<[f64; 2], Error
     require!(options.center.is_none() || options.x.or(options.z).is_none(), "set center, or x and z, not both");
     let [middle_x, middle_z] = options.center.unwrap_or_default();
     let (x, z) = (options.x.unwrap_or(middle_x - width / 2.0), options.z.unwrap_or(middle_z - depth / 2.0));
-    for (axis, start, end) in [("x", x, x + width), ("z", z, z + depth)] {
-        let within = start.abs() <= MAX_COORDINATE && end.abs() <= MAX_COORDINATE;
-        require!(within, "{axis} would run from {start} to {end}, but coordinates reach only ±1e9");
+    for (axis, start, length) in [("x", x, width), ("z", z, depth)] {
+        check_span(axis, start, length).map_err(|error| Error::Invalid(error.to_string()))?;
     }
     Ok([x, z])
 }

@@ -34,6 +34,8 @@ pub(crate) use jobs::Part;
 #[cfg(feature = "runtime")]
 pub use jobs::{HeightmapJob, MeshBuffers, MeshJob, PropsJob, register};
 pub use props::PropRecord;
+#[cfg(feature = "formats")]
+pub(crate) use region::check_span;
 pub use region::{MAX_MESH_SIZE, MAX_PROPS_EXTENT, MAX_SIZE, Region, RequestError};
 pub use whole::Mesh;
 #[cfg(feature = "formats")]

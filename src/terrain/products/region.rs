@@ -45,6 +45,17 @@ impl fmt::Display for RequestError {
 
 impl std::error::Error for RequestError {}
 
+/// Checks where a region begins on one axis, and its length there.
+pub(crate) fn check_span(axis: &str, start: f64, length: f64) -> Result<(), RequestError> {
+    RequestError::unless_coordinate(axis, start)?;
+    RequestError::unless(
+        start + length <= MAX_COORDINATE + OVERHANG,
+        "the extent",
+        length,
+        "small enough to end by 1e9",
+    )
+}
+
 /// A rectangle of samples on a regular grid, with rows from north to south.
 ///
 /// A part of a region keeps the whole's origin and counts from it, so a sample's position is rounded the same way
@@ -70,11 +81,8 @@ impl Region {
         let whole = size.fract() == 0.0 && (1.0..=MAX_SIZE as f64).contains(&size);
         RequestError::unless(whole, "size", size, "a whole number from 1 to 16385")?;
         RequestError::unless(spacing > 0.0 && spacing.is_finite(), "spacing", spacing, "a number above 0")?;
-        for (name, start) in [("x", x), ("z", z)] {
-            RequestError::unless_coordinate(name, start)?;
-            let within = start + (size - 1.0) * spacing <= MAX_COORDINATE + OVERHANG;
-            RequestError::unless(within, "spacing", spacing, "small enough for the region to end by 1e9")?;
-        }
+        check_span("x", x, (size - 1.0) * spacing)?;
+        check_span("z", z, (size - 1.0) * spacing)?;
         Ok(Self::unchecked(x, z, size as usize, spacing))
     }
 

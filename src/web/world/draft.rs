@@ -28,6 +28,17 @@ fn refusal(error: SettingsError) -> JsValue {
     thrown.into()
 }
 
+fn validate(given: JsValue) -> Result<Settings, JsValue> {
+    let value = given.as_string().map_or_else(|| Value::from_js(given), |json| Value::from_json(&json));
+    value.and_then(|value| Settings::from_value(&value)).map_err(refusal)
+}
+
+/// Validates an object, or JSON text, and spells out every setting.
+#[wasm_bindgen(js_name = expandSettings)]
+pub fn expand_settings(given: JsValue) -> Result<JsValue, JsValue> {
+    validate(given).map(|settings| settings.value().to_js())
+}
+
 /// Whether two images decode to the same raster, wherever they are put.
 fn same_file(a: &Image, b: &Image) -> bool {
     (&a.src, a.encoding, a.columns, a.rows, a.byte_order) == (&b.src, b.encoding, b.columns, b.rows, b.byte_order)
@@ -38,8 +49,7 @@ impl Draft {
     /// Validates an object, or JSON text. An `inline` world has no use for the page's pool, and leaves it alone.
     #[wasm_bindgen(constructor)]
     pub fn new(given: JsValue, inline: bool) -> Result<Draft, JsValue> {
-        let value = given.as_string().map_or_else(|| Value::from_js(given), |json| Value::from_json(&json));
-        let settings = value.and_then(|value| Settings::from_value(&value)).map_err(refusal)?;
+        let settings = validate(given)?;
         let pool = if inline { page::inline_pool() } else { page::pool() };
         Ok(Self { rasters: vec![None; settings.images.len()], settings, pool })
     }

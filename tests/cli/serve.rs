@@ -1,0 +1,75 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use crate::Workplace;
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(place: &Workplace, flags: &str) -> Self {
+        let mut child = place.command(&format!("serve site --port 0 {flags}")).stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { child, address: url.trim_start_matches("http://").trim_end_matches('/').to_owned() }
+    }
+
+    fn get(&self, path: &str) -> String {
+        let (mut stream, mut response) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        write!(stream, "GET {path} HTTP/1.1\r\nhost: {}\r\nconnection: close\r\n\r\n", self.address).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+fn site() -> Workplace {
+    let place = Workplace::new();
+    for name in ["site/index.html", "site/view.wasm", "site/.env", "outside.txt"] {
+        place.write(name, name);
+    }
+    place
+}
+
+#[test]
+fn serves_on_loopback_with_isolation_unless_told_not_to() {
+    let place = site();
+    let server = Server::start(&place, "");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let page = server.get("/");
+    assert!(page.ends_with("site/index.html") && !page.contains("access-control"));
+    assert!(page.contains("cross-origin-opener-policy: same-origin") && page.contains("embedder-policy: require-corp"));
+    assert!(server.get("/view.wasm").contains("content-type: application/wasm"));
+
+    let page = Server::start(&place, "--no-isolation --cors").get("/");
+    assert!(!page.contains("opener-policy") && page.contains("access-control-allow-origin: *"));
+}
+
+#[test]
+fn hidden_files_and_those_outside_the_folder_stay_private() {
+    let place = site();
+    let server = Server::start(&place, "");
+    for path in ["/.env", "/%2Eenv", "/../outside.txt", "/%2e%2e%2foutside.txt", "/missing"] {
+        assert!(server.get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+}
+
+#[test]
+fn a_busy_port_or_a_missing_folder_is_named() {
+    let place = site();
+    let server = Server::start(&place, "");
+    place.fails(
+        &format!("serve site --port {}", server.address.split(':').nth(1).unwrap()),
+        1,
+        "choose another --port",
+    );
+    place.fails("serve dist", 1, "cannot serve dist");
+}

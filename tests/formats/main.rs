@@ -1,0 +1,7 @@
+//! Exports and imports. `tests/node` reads the same files back with other people's readers.
+#![cfg(all(feature = "formats", not(target_arch = "wasm32")))]
+
+mod broken;
+mod export;
+mod import;
+mod samples;
