@@ -85,7 +85,8 @@ pub fn find(
     }
     let centre = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
     let reach = span / 2.0 + MIN_MARGIN.max(span / 2.0);
-    let mut fine = Lattice::new(world, centre, reach, from, SPACING, 0.0);
+    let fine_lattice = || Lattice::new(world, centre, reach, from, SPACING, 0.0);
+    let mut fine = fine_lattice();
     let goal = foothold(world, &mut fine, to).ok_or(NoRoute::Goal)?;
     let start = foothold(world, &mut fine, from).ok_or(NoRoute::Start)?;
 
@@ -96,10 +97,12 @@ pub fn find(
     let whole = remaining(start).max(1.0);
 
     let mut search = Search::new(fine, start, f32::INFINITY);
+    let mut escape: Option<Search> = None;
     for count in 0..MAX_EXPANSIONS {
         let (spot, _) = search.expand(&|spot| GREED * remaining(spot)).ok_or(NoRoute::Barred)?;
         if spot == goal {
-            let corners = straighten::straighten(&search.lattice, &search.trace(goal));
+            let way = search.trace(goal);
+            let corners = straighten::straighten(&mut search.lattice, &way);
             let mut points = vec![from];
             for point in corners.into_iter().map(|spot| search.lattice.position(spot)) {
                 if distance(point, from).min(distance(point, to)) > 0.01 {
@@ -108,6 +111,12 @@ pub fn find(
             }
             points.push(to);
             return Ok(points.into_iter().map(|[x, z]| [x, f64::from(world.height_at(x, z)), z]).collect());
+        }
+        // When the search is slow, the goal may be shut in, and a search from there runs dry far sooner.
+        if count % 2 == 0 && f64::from(count) > 1000.0 + 6.0 * span / SPACING && count < MAX_EXPANSIONS / 4 {
+            let escape = escape.get_or_insert_with(|| Search::new(fine_lattice(), goal, f32::INFINITY));
+            let away = |spot: Spot| 100.0 * ((spot[0] - start[0]).abs() + (spot[1] - start[1]).abs()) as f32;
+            escape.expand(&away).ok_or(NoRoute::Barred)?;
         }
         if count % 4096 == 0 && !proceed((1.0 - remaining(spot) / whole).max(0.0)) {
             break;

@@ -3,20 +3,26 @@
 use super::lattice::{Ground, Lattice, Spot};
 use super::search::effort;
 
-/// The most steps that one straight line replaces.
-const LONGEST_CUT: usize = 32;
+/// The steps that one straight line is first tried for, and the most that it replaces.
+const USUAL_CUT: usize = 24;
+const LONGEST_CUT: usize = 1024;
 
 /// The corners that remain of `way`, whose cells hold the cost of reaching them.
-pub(super) fn straighten(lattice: &Lattice, way: &[Spot]) -> Vec<Spot> {
-    let cost = |index: usize| lattice.known(way[index]).map_or(0.0, |cell| cell.cost);
+pub(super) fn straighten(lattice: &mut Lattice, way: &[Spot]) -> Vec<Spot> {
+    let costs: Vec<f32> = way.iter().map(|&spot| lattice.known(spot).map_or(0.0, |cell| cell.cost)).collect();
     let (mut corners, mut from) = (vec![way[0]], 0);
     while from + 1 < way.len() {
-        let mut steps = LONGEST_CUT.min(way.len() - 1 - from);
+        let most = LONGEST_CUT.min(way.len() - 1 - from);
         // The allowance covers rounding, so that a line that is already straight is kept whole.
-        let no_harder =
-            |to| line_cost(lattice, way[from], way[to]).is_some_and(|line| line <= 1.02 * (cost(to) - cost(from)));
-        while steps > 1 && !no_harder(from + steps) {
+        let mut can_cut = |steps: usize| {
+            walk_line(lattice, way[from], way[from + steps], 1.01 * (costs[from + steps] - costs[from])).is_some()
+        };
+        let mut steps = USUAL_CUT.min(most);
+        while steps > 1 && !can_cut(steps) {
             steps = steps * 2 / 3;
+        }
+        while (USUAL_CUT..most).contains(&steps) && can_cut(most.min(2 * steps)) {
+            steps = most.min(2 * steps);
         }
         from += steps;
         corners.push(way[from]);
@@ -24,12 +30,12 @@ pub(super) fn straighten(lattice: &Lattice, way: &[Spot]) -> Vec<Spot> {
     corners
 }
 
-/// `None` unless every node around the line is walkable.
-fn line_cost(lattice: &Lattice, from: Spot, to: Spot) -> Option<f32> {
+/// `None` unless every node around the line is walkable and it costs no more than `budget`.
+fn walk_line(lattice: &mut Lattice, from: Spot, to: Spot, mut budget: f32) -> Option<()> {
     let delta = [to[0] - from[0], to[1] - from[1]];
     let samples = 2 * delta[0].abs().max(delta[1].abs());
     let run = ((delta[0].pow(2) + delta[1].pow(2)) as f32).sqrt() * lattice.spacing as f32 / samples as f32;
-    let (mut cost, mut last) = (0.0, lattice.known(from)?.height);
+    let mut last = lattice.known(from)?.height;
     for sample in 1..=samples {
         // Whole numbers keep a line along the lattice from straying into the next row.
         let scaled = [0, 1].map(|axis| from[axis] * samples + delta[axis] * sample);
@@ -39,13 +45,14 @@ fn line_cost(lattice: &Lattice, from: Spot, to: Spot) -> Option<f32> {
                 |axis: usize| (scaled[axis] % samples - samples * (1 - corner[axis])).abs() as f32 / samples as f32;
             let weight = share(0) * share(1);
             if weight > 0.0 {
-                let cell = lattice.known([0, 1].map(|axis| scaled[axis] / samples + corner[axis]))?;
+                let cell = lattice.cell([0, 1].map(|axis| scaled[axis] / samples + corner[axis]))?;
                 (cell.ground == Ground::Walkable).then_some(())?;
                 height += weight * cell.height;
             }
         }
-        cost += effort(run, height - last);
+        budget -= effort(run, height - last);
+        (budget >= 0.0).then_some(())?;
         last = height;
     }
-    Some(cost)
+    Some(())
 }
