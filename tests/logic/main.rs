@@ -2,7 +2,11 @@
 #![cfg(feature = "logic")]
 
 mod bridge;
+#[cfg(not(target_arch = "wasm32"))]
+mod layers;
 mod model;
+#[cfg(feature = "lockstep")]
+mod room;
 mod tree;
 
 use std::cell::RefCell;

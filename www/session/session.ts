@@ -227,9 +227,10 @@ export class Session extends EventTarget {
         throw new TypeError(`A task has one of walk, path, wait and flag, not ${JSON.stringify(task)}`);
       }
       // A route leaves out its start, which a traveller on the move has passed by now.
-      const path = 'walk' in task ? (await this.#route(from, task.walk)).slice(1) : 'path' in task && task.path;
+      let path = 'path' in task ? task.path : undefined;
+      if ('walk' in task) path = (await this.#route(from, task.walk)).slice(1);
       written.push(path ? { path: path.map(({ x, z }) => [x, z]) } : task);
-      from = (path && path.at(-1)) || from;
+      from = path?.at(-1) ?? from;
     }
     await this.#conductor.command({ order: { id, tasks: written, queue: Boolean(queue) } });
     if (this.#core?.declined(id)) throw coded('limit', 'The travellers have all the waypoints that they may: 200000');

@@ -56,6 +56,10 @@ pub struct Options {
     /// Bytes of commands that a room keeps for late joiners; further ones wait for the next snapshot
     #[arg(long, value_name = "BYTES", default_value_t = 4 << 20, value_parser = between(1 << 18, 1 << 30))]
     pub max_history: usize,
+
+    /// Bytes that may wait to be sent to one client before it is dropped; at least a snapshot and the history
+    #[arg(long, value_name = "BYTES", default_value_t = 16 << 20, value_parser = between(1 << 18, 1 << 28))]
+    pub max_queue: usize,
 }
 
 fn between(low: u64, high: u64) -> RangedU64ValueParser<usize> {

@@ -95,15 +95,15 @@ pub(super) struct Rooms {
     open: Arc<Registry>,
     most: usize,
     limits: RoomLimits,
-    /// Enough for a welcome, and as much again.
+
     queue_bytes: usize,
 }
 
 impl Rooms {
     pub fn new(options: &Options) -> Self {
         let limits = RoomLimits { members: options.max_clients, history_bytes: options.max_history };
-        let queue_bytes = (2 * (options.max_message + options.max_history)).max(256 * SMALLEST_CHARGE);
-        Self { open: Arc::default(), most: options.max_rooms, limits, queue_bytes }
+
+        Self { open: Arc::default(), most: options.max_rooms, limits, queue_bytes: options.max_queue }
     }
 
     /// Seats a member, opening the room if need be. The queue ends when the room has dropped the member.

@@ -1,0 +1,183 @@
+//! Natively: the logic tree, routes, the three thread modes and the relay, each beside a peer or a floor.
+
+#[path = "../tests/relay/support.rs"]
+mod relay;
+
+use endless_terrain::cli::relay::Options;
+use endless_terrain::logic::lockstep::protocol::{ToMember, ToRoom, decode, encode};
+use endless_terrain::logic::lockstep::{Lockstep, Notice, Server, Session, Simulation};
+use endless_terrain::logic::{Flow, Mode, Tree};
+use endless_terrain::sim::travellers::{SavedSession, Travellers};
+use endless_terrain::terrain::{Grid, PRESETS, Settings, World, route};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::rc::Rc;
+use std::time::Instant;
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
+fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples.get(((samples.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied().unwrap_or(f64::NAN)
+}
+
+fn median_seconds(mut work: impl FnMut()) -> f64 {
+    percentile((0..5).map(|_| seconds(&mut work)).collect(), 0.5)
+}
+
+fn heading(title: &str, columns: &[&str]) {
+    println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
+}
+
+fn broadcasts() {
+    let columns = ["Nodes", "All listen", "Floor: a list of closures", "One listens", "After a change", "Tick"];
+    heading("Logic tree, native: µs for one broadcast or tick", &columns);
+    for size in [100, 10_000] {
+        let (tree, sum) = (Tree::new(), Rc::new(Cell::new(0u64)));
+        let mut nodes = vec![tree.root().clone()];
+        let mut closures: Vec<Box<dyn Fn(&u64)>> = Vec::new();
+        for index in 0..size {
+            let (node, heard, ticked, called) = (nodes[index / 4].add_child(0), sum.clone(), sum.clone(), sum.clone());
+            node.on_tick(move |_, _| ticked.set(ticked.get() + 1)).listen(0, move |_, event: &u64| {
+                heard.set(heard.get() + event);
+                Flow::Continue
+            });
+            closures.push(Box::new(move |event| called.set(called.get() + event)));
+            nodes.push(node);
+        }
+        nodes[size].listen(0, |_, _: &u8| Flow::Continue);
+        let rounds = 400_000 / size;
+        let micros = |work: &dyn Fn()| median_seconds(|| (0..rounds).for_each(|_| work())) * 1e6 / rounds as f64;
+        let all = micros(&|| _ = tree.root().raise(&1u64));
+        let floor = micros(&|| black_box(&closures).iter().for_each(|closure| closure(&1)));
+        let one = micros(&|| _ = tree.root().raise(&1u8));
+        let changed = micros(&|| {
+            nodes[size].add_child(0).detach();
+            tree.root().raise(&1u64);
+        });
+        println!("| {size} | {all:.2} | {floor:.2} | {one:.3} | {changed:.1} | {:.2} |", micros(&|| tree.tick(0.0)));
+    }
+}
+
+fn routes() {
+    let columns =
+        ["World", "km", "Found", "Median ms", "Worst ms", "Refused: worst ms", "Floor: a 32 m strip of heights, ms"];
+    heading("Routes between 12 pairs of places with a footing, native", &columns);
+    for preset in PRESETS {
+        let world = World::new(Settings::from_preset(preset, 2027).unwrap()).unwrap();
+        for kilometres in [1.0, 20.0] {
+            let has_footing = |at: [f64; 2]| route::find(&world, at, at, &mut |_| true).is_ok();
+            let pair = |index: u32| {
+                let (from, (east, south)) =
+                    ([f64::from(index % 37) * 1700.0, f64::from(index % 41) * 1300.0], f64::from(index).sin_cos());
+                [from, [from[0] + east * kilometres * 1000.0, from[1] + south * kilometres * 1000.0]]
+            };
+            let (mut found, mut refused) = (Vec::new(), vec![0.0]);
+            for [from, to] in (0..1500).map(pair).filter(|ends| ends.iter().copied().all(has_footing)).take(12) {
+                let start = Instant::now();
+                let times =
+                    if route::find(&world, from, to, &mut |_| true).is_ok() { &mut found } else { &mut refused };
+                times.push(start.elapsed().as_secs_f64() * 1e3);
+            }
+            let strip = Grid { x: 0.0, z: 0.0, cols: (kilometres * 250.0) as usize, rows: 8, spacing: route::SPACING };
+            let floor = median_seconds(|| world.heights(&strip, 0.0, &mut vec![0.0; strip.cols * strip.rows])) * 1e3;
+            let (count, [median, worst]) = (found.len(), [0.5, 1.0].map(|share| percentile(found.clone(), share)));
+            println!(
+                "| {preset} | {kilometres} | {count} | {median:.1} | {worst:.1} | {:.1} | {floor:.2} |",
+                percentile(refused, 1.0)
+            );
+        }
+    }
+}
+
+fn thread_modes() {
+    heading("10,000 ticks of 200 travellers, native", &["Mode", "ms", "Against the floor"]);
+    let recording = SavedSession::from_json(include_str!("../tests/sim/fixtures/session-1.json")).unwrap().recording;
+    let floor = median_seconds(|| {
+        let mut simulation: Travellers = decode(&recording.start.state).unwrap();
+        let mut commands = recording.commands.iter().peekable();
+        for tick in 1..=recording.end {
+            while let Some((_, command)) = commands.next_if(|command| command.0 == tick) {
+                simulation.apply(decode(command).unwrap());
+            }
+            simulation.step();
+        }
+    });
+    println!("| Floor: a bare loop | {:.0} | 1.00× |", floor * 1e3);
+    for mode in Mode::ALL {
+        let time = median_seconds(|| {
+            let app = Lockstep::<Travellers>::new(Server::Replay(recording.clone(), f64::INFINITY), 0, 1);
+            let (session, hash) = (Session::start(&app, mode).unwrap(), Rc::new(Cell::new(None)));
+            let reached = hash.clone();
+            session.on_notice(move |notice| {
+                if let Notice::Replayed(hash) = notice {
+                    reached.set(Some(*hash));
+                }
+            });
+            session.run_until(relay::PATIENCE, || hash.get().is_some()).unwrap();
+            assert_eq!(hash.get(), Some(recording.hash));
+        });
+        println!("| {} | {:.0} | {:.2}× |", mode.name(), time * 1e3, time / floor);
+    }
+}
+
+/// Milliseconds from the first client's receipt of each tick to the last's, and between ticks.
+fn relay_ticks(clients: u64, ticks: usize) -> [Vec<f64>; 2] {
+    let relay = relay::Relay::start(Options::default());
+    let mut members: Vec<_> = (0..clients).map(|key| relay.join("bench", key).unwrap()).collect();
+    members[0].send(&ToRoom::Commands(1, Vec::new()));
+    let mut rounds = Vec::new();
+    for _ in 0..=ticks {
+        let receive = |member: &mut relay::Client| {
+            member.wait(|message| matches!(message, ToMember::Advance { to: 1.., .. }).then(Instant::now))
+        };
+        let times: Vec<Instant> = members.iter_mut().map(|member| receive(member).unwrap()).collect();
+        rounds.push((times[0], times[times.len() - 1]));
+        // Everybody's camera moves all the time, which is the worst case.
+        members.iter_mut().for_each(|member| assert!(member.send(&ToRoom::Presence(encode(&[0.0f64; 6])))));
+    }
+    let ms = |from: Instant, to: Instant| (to - from).as_secs_f64() * 1e3;
+    [
+        rounds[1..].iter().map(|round| ms(round.0, round.1)).collect(),
+        rounds.windows(2).map(|pair| ms(pair[0].0, pair[1].0)).collect(),
+    ]
+}
+
+/// The same bytes over bare loopback sockets, written and read by one thread.
+fn bare_fan_out(clients: u64) -> f64 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let connect = |_| (TcpStream::connect(listener.local_addr().unwrap()).unwrap(), listener.accept().unwrap().0);
+    let (mut pairs, mut bytes): (Vec<_>, _) = ((0..clients).map(connect).collect(), vec![0; 51 * clients as usize]);
+    pairs.iter().for_each(|(_, server)| server.set_nodelay(true).unwrap());
+    1e3 * median_seconds(|| {
+        pairs.iter_mut().for_each(|(_, server)| server.write_all(&bytes).unwrap());
+        pairs.iter_mut().for_each(|(client, _)| client.read_exact(&mut bytes).unwrap());
+    })
+}
+
+fn relay_delay() {
+    let columns =
+        ["Clients", "First to last: median ms", "Worst ms", "Floor: bare sockets, ms", "Period: median ms", "Worst ms"];
+    heading("Relay on loopback: 60 ticks, with every camera moving", &columns);
+    for clients in [2, 200] {
+        let [[spread, worst], [period, longest]] =
+            relay_ticks(clients, 60).map(|ms| [0.5, 1.0].map(|share| percentile(ms.clone(), share)));
+        println!(
+            "| {clients} | {spread:.2} | {worst:.2} | {:.2} | {period:.1} | {longest:.1} |",
+            bare_fan_out(clients)
+        );
+    }
+}
+
+fn main() {
+    broadcasts();
+    routes();
+    thread_modes();
+    relay_delay();
+}
