@@ -14,8 +14,8 @@ pub const MAX_MESH_SIZE: usize = 4097;
 /// The most metres along a side of a request for props, which can then give four million.
 pub const MAX_PROPS_EXTENT: f64 = 16384.0;
 
-/// A region may begin at the world's limit, and then ends this far beyond it at the most.
-const OVERHANG: f64 = 1e7;
+/// A region or a stream at the world's limit reaches past it, and its samples can be asked for too.
+const REACH: f64 = 1.01 * MAX_COORDINATE;
 
 /// A refused request. It names the option, its value and what is allowed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl RequestError {
 
     /// Passes if `value` lies within the world.
     pub(crate) fn unless_coordinate(option: &str, value: f64) -> Result<(), Self> {
-        Self::unless(value.abs() <= MAX_COORDINATE, option, value, "a number from -1e9 to 1e9")
+        Self::unless(value.abs() <= REACH, option, value, "a number from -1e9 to 1e9")
     }
 }
 
@@ -49,7 +49,7 @@ impl std::error::Error for RequestError {}
 pub(crate) fn check_span(axis: &str, start: f64, length: f64) -> Result<(), RequestError> {
     RequestError::unless_coordinate(axis, start)?;
     RequestError::unless(
-        start + length <= MAX_COORDINATE + OVERHANG,
+        start + length <= REACH,
         "the extent",
         length,
         "small enough to end by 1e9",
