@@ -29,6 +29,7 @@ impl Curve {
 
     pub fn apply(&self, signal: &mut Signal) {
         let (first, last) = (self.points[0], self.points[self.spans.len()]);
+        let sloped = signal.has_slopes();
         signal.map(|input| {
             let (below, above) = ((input - first[0]).min(ZERO), (input - last[0]).max(ZERO));
             let mut output = below * self.end_slopes[0] + above * self.end_slopes[1] + first[1];
@@ -36,9 +37,15 @@ impl Curve {
             // Every span adds the part of its rise that lies below the input, so no lane has to search.
             for &[start, per_width, a, b, c] in &self.spans {
                 let along = (input - start) * per_width;
+                let reached = along.above(ZERO);
+                if reached.lanes_set() == 0 {
+                    break;
+                }
                 let t = clamp(along, 0.0, 1.0);
                 output += t * (t * (t * c + b) + a);
-                slope = along.above(ZERO).select((t * (t * (3.0 * c) + 2.0 * b) + a) * per_width, slope);
+                if sloped {
+                    slope = reached.select((t * (t * (3.0 * c) + 2.0 * b) + a) * per_width, slope);
+                }
             }
             (output, slope)
         });

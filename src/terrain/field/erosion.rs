@@ -8,7 +8,8 @@
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::fractal::{Octave, Spectrum, octaves, visibility};
 use crate::terrain::noise::lanes::{Floats, ONE, Signal, ZERO, clamp, mix, smoothstep, splat};
-use crate::terrain::noise::waves::phasor;
+use crate::terrain::noise::lattice::Around;
+use crate::terrain::noise::waves::{phase, phasor};
 use crate::terrain::settings::Erosion;
 
 /// Each octave's share in the drainage, relative to the one before.
@@ -85,14 +86,16 @@ impl Eroder {
             }
             let (depth, drained) = (splat(self.depth(octave) * shown), splat(wetness * shown));
             let tilt = splat(self.depth(octave) * 4.0 / octave.size as f32 * branching);
-            batch.for_each_cell(&octave.lattice, None, |index, cell| {
+            let mut around = Around::new();
+            batch.for_each_position(&octave.lattice, None, |index, col, row| {
+                let phases = around.get(&octave.lattice, col, row, phase);
                 let flow = &mut flows[index];
                 let [x, z] = flow.slope;
                 let per_slope = ONE / (x * x + z * z + 1e-12).sqrt();
                 let across = [-z * per_slope, x * per_slope];
-                let [cos, sin] = phasor(cell, across);
+                let [cos, sin] = phasor(phases, col.fraction, row.fraction, across);
                 // Dividing by the taxicab length gives a triangle wave. The constant flattens it at forks.
-                let per_length = ONE / (sin.abs() + (cos * cos + 0.15).sqrt());
+                let per_length = ONE / (sin.abs() + (cos * cos + 0.15 / 256.0).sqrt());
                 let (wave, side) = (cos * per_length, (sin.abs() * per_length * per_clearance).min(ONE));
                 let rise = mix(flow.relief * sharpness, wave, flow.open) * flow.amount;
                 heights[index] += rise * depth;

@@ -4,7 +4,7 @@
 //! Scattered points are strips of one row whose lanes differ in z as well as x.
 
 use super::lanes::{Floats, LANES};
-use super::lattice::{Cell, Lattice, Position, Positions, wrap};
+use super::lattice::{Lattice, Position, Positions, wrap};
 
 /// How far each sample is moved along x and z, in metres.
 pub type Displacement<'a> = Option<[&'a [Floats]; 2]>;
@@ -54,18 +54,6 @@ impl Batch {
     pub fn locate(&mut self, lattice: &Lattice) {
         lattice.locate(0, &self.xs, &mut self.along_x);
         lattice.locate(1, &self.zs, &mut self.along_z);
-    }
-
-    /// Calls `visit` with the index of each vector and the cells that its displaced samples fall in.
-    #[inline(always)]
-    pub fn for_each_cell(&mut self, lattice: &Lattice, moved: Displacement, mut visit: impl FnMut(usize, &Cell)) {
-        let copy = lattice.clone();
-        self.for_each_position(
-            lattice,
-            moved,
-            #[inline(always)]
-            |index, x, z| visit(index, &copy.cell(x, z)),
-        );
     }
 
     /// Calls `visit` with the index of each vector and where its displaced samples lie along x and z.

@@ -1,7 +1,7 @@
 //! Octaves of one base, combined as fBm, ridges, billows or a slope-damped sum.
 
 use super::batch::{Batch, Displacement};
-use super::gradient::{self, Heights, Perlin};
+use super::gradient::{self, Corners};
 use super::hash::derive;
 use super::lanes::{Floats, ONE, Signal, ZERO, mix, splat};
 use super::lattice::Lattice;
@@ -152,8 +152,8 @@ impl FractalNoise {
     fn add_base(&self, batch: &mut Batch, octave: &Octave, moved: Displacement, weight: f32, sum: &mut Signal) {
         let lattice = &octave.lattice;
         match self.noise {
-            Noise::Perlin => gradient::add_octave::<Perlin>(batch, lattice, moved, weight, sum),
-            Noise::Value => gradient::add_octave::<Heights>(batch, lattice, moved, weight, sum),
+            Noise::Perlin => gradient::add_octave(batch, lattice, moved, Corners::Perlin, weight, sum),
+            Noise::Value => gradient::add_octave(batch, lattice, moved, Corners::Heights, weight, sum),
             Noise::Dunes => waves::add_dunes(batch, lattice, moved, (self.wind, self.rounding), weight, sum),
             noise => library::add_octave(batch, lattice, moved, (noise, self.period), weight, sum),
         }

@@ -8,44 +8,45 @@
 use super::batch::{Batch, Displacement};
 use super::hash::corner;
 use super::lanes::{Floats, ONE, Signal, Words, ZERO, splat};
-use super::lattice::{Cell, Lattice};
+use super::lattice::{Around, Lattice};
 
-/// The length of [`Perlin`]'s gradients along the axes, and the bound on [`Heights`].
+/// The magnitude of the largest hash, read as a signed number.
 const WORD_RANGE: f32 = 2_147_483_648.0;
 
-/// What a lattice point contributes.
-pub trait Corners {
-    /// Scales the noise to lie within ±1.
-    const GAIN: f32;
-
-    /// The contribution at an offset `x` along the point's row, and its derivatives along x and z.
-    fn at(hash: Words, x: Floats) -> [Floats; 3];
+/// What the lattice points hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Corners {
+    /// Gradients spread evenly round a diamond, taken straight from the hash so that no lane needs a table.
+    Perlin,
+    /// Heights and no gradients: value noise.
+    Heights,
+    /// The four gradients of the `noise` crate.
+    #[cfg(test)]
+    Diagonals,
 }
 
-/// Gradients spread evenly round a diamond, taken straight from the hash so that no lane needs a table.
-pub struct Perlin;
+/// A lattice point's gradient along x and z, or its height and zero.
+pub type Corner = [Floats; 2];
 
-impl Corners for Perlin {
-    /// With such gradients the noise peaks at 0.5353, so it never needs clamping.
-    const GAIN: f32 = 1.86 / WORD_RANGE;
-
+impl Corners {
+    /// Scales the noise to lie within ±1. Perlin's peaks at 0.5353 with these gradients, so it is never clamped.
     #[inline(always)]
-    fn at(hash: Words, x: Floats) -> [Floats; 3] {
-        let along_x = (hash + hash).signed();
-        let along_z = (splat(WORD_RANGE) - along_x.abs()) ^ Floats::from_bits(hash & (1 << 31));
-        [along_x * x, along_x, along_z]
+    fn gain(self) -> f32 {
+        if self == Self::Perlin { 1.86 / WORD_RANGE } else { 0.9999 / WORD_RANGE }
     }
-}
-
-/// Random heights with no gradient: value noise.
-pub struct Heights;
-
-impl Corners for Heights {
-    const GAIN: f32 = 0.9999 / WORD_RANGE;
 
     #[inline(always)]
-    fn at(hash: Words, _: Floats) -> [Floats; 3] {
-        [hash.signed(), ZERO, ZERO]
+    pub fn at(self, hash: Words) -> Corner {
+        let signed_as = |value: Floats, bits: Words| value ^ Floats::from_bits(bits & (1 << 31));
+        match self {
+            Self::Perlin => {
+                let along_x = (hash + hash).signed();
+                [along_x, signed_as(splat(WORD_RANGE) - along_x.abs(), hash)]
+            }
+            Self::Heights => [hash.signed(), ZERO],
+            #[cfg(test)]
+            Self::Diagonals => [hash << 1, hash].map(|bits| signed_as(splat(WORD_RANGE / 0.9999), bits)),
+        }
     }
 }
 
@@ -56,11 +57,12 @@ fn fade(t: Floats) -> (Floats, Floats) {
     (t * t * t * (t * (t * 6.0 - 15.0) + 10.0), bell * bell * 30.0)
 }
 
-/// What the samples of one strip share, whatever their row.
+/// What samples of one column share, whatever their row. Each pair is for the west and the east corner.
 struct Column {
-    lines: [Words; 2],
-    x: Floats,
-    /// Of the west and east corners, with the octave's gain.
+    /// What a corner's first number is multiplied by: the sample's offset from it, or 1 for a height.
+    offsets: [Floats; 2],
+    offset_slope: Floats,
+    /// They include the octave's gain.
     weights: [Floats; 2],
     weight_slope: Floats,
 }
@@ -70,23 +72,22 @@ type Edge = [[Floats; 2]; 2];
 
 impl Column {
     #[inline(always)]
-    fn new(lines: [Words; 2], x: Floats, gain: Floats) -> Self {
+    fn new(corners: Corners, x: Floats, gain: Floats) -> Self {
         let (faded, slope) = fade(x);
         let east = faded * gain;
-        Self { lines, x, weights: [gain - east, east], weight_slope: slope * gain }
+        let (offsets, offset_slope) =
+            if corners == Corners::Heights { ([ONE, ONE], ZERO) } else { ([x, x - ONE], ONE) };
+        Self { offsets, offset_slope, weights: [gain - east, east], weight_slope: slope * gain }
     }
 
     #[inline(always)]
-    fn edge<C: Corners>(&self, row: Words) -> Edge {
-        let west = C::at(corner(self.lines[0], row), self.x);
-        let east = C::at(corner(self.lines[1], row), self.x - ONE);
+    fn edge(&self, west: Corner, east: Corner) -> Edge {
         let [to_west, to_east] = self.weights;
+        let (from_west, from_east) = (west[0] * self.offsets[0], east[0] * self.offsets[1]);
+        let own_slope = (west[0] * to_west + east[0] * to_east) * self.offset_slope;
         [
-            [west[0] * to_west + east[0] * to_east, west[2] * to_west + east[2] * to_east],
-            [
-                west[1] * to_west + east[1] * to_east + (east[0] - west[0]) * self.weight_slope,
-                (east[2] - west[2]) * self.weight_slope,
-            ],
+            [from_west * to_west + from_east * to_east, west[1] * to_west + east[1] * to_east],
+            [own_slope + (from_east - from_west) * self.weight_slope, (east[1] - west[1]) * self.weight_slope],
         ]
     }
 }
@@ -116,21 +117,20 @@ fn add_slope(sum: &mut [Floats; 2], terms: [[Floats; 4]; 2], row: [Floats; 5], f
     sum[1] += (q + r * row[3] + s * row[4]) * frequency;
 }
 
-/// One octave of Perlin noise in `cell`, and its derivatives per cell.
+/// One octave of Perlin noise within cells, and its derivatives per cell.
 #[inline(always)]
-pub fn perlin(cell: &Cell) -> (Floats, [Floats; 2]) {
-    let (terms, row) = in_cell::<Perlin>(cell, splat(Perlin::GAIN));
-    let mut slope = [ZERO; 2];
+pub fn perlin(around: &[Corner; 4], x: Floats, z: Floats) -> (Floats, [Floats; 2]) {
+    let terms = terms(&Column::new(Corners::Perlin, x, splat(Corners::Perlin.gain())), around);
+    let (row, mut slope) = (row_factors(z), [ZERO; 2]);
     add_slope(&mut slope, terms, row, ONE);
     (evaluate(terms[0], row[0], row[1], row[2]), slope)
 }
 
-/// The coefficients of the value and of its derivative along x, and the factors of the row.
+/// The coefficients of the value and of its derivative along x.
 #[inline(always)]
-fn in_cell<C: Corners>(cell: &Cell, gain: Floats) -> ([[Floats; 4]; 2], [Floats; 5]) {
-    let column = Column::new(cell.columns, cell.x, gain);
-    let (north, south) = (column.edge::<C>(cell.rows[0]), column.edge::<C>(cell.rows[1]));
-    ([coefficients(north[0], south[0]), coefficients(north[1], south[1])], row_factors(cell.z))
+fn terms(column: &Column, around: &[Corner; 4]) -> [[Floats; 4]; 2] {
+    let (north, south) = (column.edge(around[0], around[1]), column.edge(around[2], around[3]));
+    [coefficients(north[0], south[0]), coefficients(north[1], south[1])]
 }
 
 /// What the samples of each row of a grid share. It is kept only for its memory.
@@ -138,8 +138,8 @@ fn in_cell<C: Corners>(cell: &Cell, gain: Floats) -> ([[Floats; 4]; 2], [Floats;
 pub struct RowTable {
     /// The [`row_factors`] but the first, one list after another.
     factors: Vec<Floats>,
-    /// For each run of rows within one cell: the row after its last, and the hashes of the lattice rows around it.
-    runs: Vec<(usize, [u32; 2])>,
+    /// The hash of each lattice row that is needed, after the number of the grid's rows that lie north of it.
+    runs: Vec<(usize, u32)>,
 }
 
 fn tabulate_rows(batch: &mut Batch, lattice: &Lattice) {
@@ -153,30 +153,40 @@ fn tabulate_rows(batch: &mut Batch, lattice: &Lattice) {
     let (cells, mut end): (&[u32], _) = (bytemuck::cast_slice(&batch.along_z.cells), 0);
     for run in cells[..batch.rows].chunk_by(u32::eq) {
         let [north, south] = lattice.lines(1, Words::splat(run[0]));
+        if runs.last() != Some(&(end, north.as_array()[0])) {
+            runs.push((end, north.as_array()[0]));
+        }
         end += run.len();
-        runs.push((end, [north.as_array()[0], south.as_array()[0]]));
+        runs.push((end, south.as_array()[0]));
     }
 }
 
 /// Adds one octave, times `weight`, to `sum`.
-pub fn add_octave<C: Corners>(
+pub fn add_octave(
     batch: &mut Batch,
     lattice: &Lattice,
     moved: Displacement,
+    corners: Corners,
     weight: f32,
     sum: &mut Signal,
 ) {
-    let gain = weight * C::GAIN;
+    let gain = weight * corners.gain();
     match (batch.is_grid && moved.is_none(), sum.has_slopes()) {
-        (true, false) => add_on_grid::<C, false>(batch, lattice, gain, sum),
-        (true, true) => add_on_grid::<C, true>(batch, lattice, gain, sum),
-        (false, false) => add_at_points::<C, false>(batch, lattice, moved, gain, sum),
-        (false, true) => add_at_points::<C, true>(batch, lattice, moved, gain, sum),
+        (true, false) => add_on_grid::<false>(batch, lattice, corners, gain, sum),
+        (true, true) => add_on_grid::<true>(batch, lattice, corners, gain, sum),
+        (false, false) => add_at_points::<false>(batch, lattice, moved, corners, gain, sum),
+        (false, true) => add_at_points::<true>(batch, lattice, moved, corners, gain, sum),
     }
 }
 
 #[inline(never)]
-fn add_on_grid<C: Corners, const SLOPES: bool>(batch: &mut Batch, lattice: &Lattice, gain: f32, sum: &mut Signal) {
+fn add_on_grid<const SLOPES: bool>(
+    batch: &mut Batch,
+    lattice: &Lattice,
+    corners: Corners,
+    gain: f32,
+    sum: &mut Signal,
+) {
     batch.locate(lattice);
     tabulate_rows(batch, lattice);
     let RowTable { factors, runs } = &batch.row_table;
@@ -187,13 +197,14 @@ fn add_on_grid<C: Corners, const SLOPES: bool>(batch: &mut Batch, lattice: &Latt
     let (faded, both, faded_slope, both_slope) = (list(0), list(1), list(2), list(3));
     for strip in 0..batch.along_x.cells.len() {
         let position = batch.along_x.vector(strip);
-        let column = Column::new(lattice.lines(0, position.cell), position.fraction, splat(gain));
+        let (column, [west, east]) =
+            (Column::new(corners, position.fraction, splat(gain)), lattice.lines(0, position.cell));
         let first = strip * batch.rows;
         let values = &mut sum.value[first..];
-        let (mut start, mut last_line, mut south) = (0, None, [[ZERO; 2]; 2]);
-        for &(end, lines) in runs {
-            let north = if last_line == Some(lines[0]) { south } else { column.edge::<C>(Words::splat(lines[0])) };
-            south = column.edge::<C>(Words::splat(lines[1]));
+        let (mut start, mut north) = (0, [[ZERO; 2]; 2]);
+        for &(end, line) in runs {
+            let line = Words::splat(line);
+            let south = column.edge(corners.at(corner(west, line)), corners.at(corner(east, line)));
             let terms = [coefficients(north[0], south[0]), coefficients(north[1], south[1])];
             for row in start..end.min(z.len()).min(values.len()) {
                 let (z, faded, both) = (splat(z[row]), splat(faded[row]), splat(both[row]));
@@ -203,26 +214,70 @@ fn add_on_grid<C: Corners, const SLOPES: bool>(batch: &mut Batch, lattice: &Latt
                     add_slope(&mut sum.slope[first + row], terms, factors, frequency);
                 }
             }
-            (start, last_line) = (end, Some(lines[1]));
+            (start, north) = (end, south);
         }
     }
 }
 
 #[inline(never)]
-fn add_at_points<C: Corners, const SLOPES: bool>(
+fn add_at_points<const SLOPES: bool>(
     batch: &mut Batch,
     lattice: &Lattice,
     moved: Displacement,
+    corners: Corners,
     gain: f32,
     sum: &mut Signal,
 ) {
     let (gain, frequency) = (splat(gain), splat(lattice.frequency as f32));
-    let (values, slopes) = (&mut sum.value[..], &mut sum.slope[..]);
-    batch.for_each_cell(lattice, moved, |index, cell| {
-        let (terms, row) = in_cell::<C>(cell, gain);
+    let (values, slopes, mut around) = (&mut sum.value[..], &mut sum.slope[..], Around::new());
+    batch.for_each_position(lattice, moved, |index, x, z| {
+        let around = around.get(
+            lattice,
+            x,
+            z,
+            #[inline(always)]
+            |hash| corners.at(hash),
+        );
+        let (terms, row) = (terms(&Column::new(corners, x.fraction, gain), around), row_factors(z.fraction));
         values[index] += evaluate(terms[0], row[0], row[1], row[2]);
         if SLOPES {
             add_slope(&mut slopes[index], terms, row, frequency);
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use noise::permutationtable::NoiseHasher;
+
+    use super::super::lanes::LANES;
+    use super::*;
+
+    /// Gives the `noise` crate the gradients that [`Corners::Diagonals`] picks.
+    struct SameHash<'a>(&'a Lattice);
+
+    impl NoiseHasher for SameHash<'_> {
+        fn hash(&self, index: &[isize]) -> usize {
+            let line = |axis: usize| self.0.lines(axis, Words::splat(index[axis] as u32))[0];
+            (corner(line(0), line(1)).as_array()[0] >> 30) as usize
+        }
+    }
+
+    #[test]
+    fn both_kernels_match_the_noise_crate_near_and_far() {
+        let lattice = Lattice::new(13.7, 5, [0.0; 2], 0.0);
+        for (origin, rows) in [(-40.0, Some(61)), (-40.0, None), (1e9, Some(61)), (-1e9, None)] {
+            let mut batch = Batch::default();
+            batch.set(67, rows, 0.0, &|axis, at| origin + at as f64 * [1.3, 0.9][axis]);
+            let mut sum = Signal::zero(batch.len(), false);
+            add_octave(&mut batch, &lattice, None, Corners::Diagonals, std::f32::consts::SQRT_2, &mut sum);
+            batch.for_each_sample(&mut |index, x, z| {
+                let point = [x * lattice.frequency + lattice.shift[0], z * lattice.frequency + lattice.shift[1]];
+                let expected = noise::core::perlin::perlin_2d(point.into(), &SameHash(&lattice));
+                // The crate clamps its summits.
+                let actual = sum.value[index / LANES].as_array()[index % LANES].clamp(-1.0, 1.0);
+                assert!((f64::from(actual) - expected).abs() < 4e-6, "{actual} is not {expected} at {x}, {z}");
+            });
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! A coordinate is split into cell and fraction in `f64`, once for each column and row. The rest is `f32` at any
 //! distance from the origin, and no rounding depends on where a batch begins.
 
-use super::hash::{self, derive, unit};
+use super::hash::{self, corner, derive, unit};
 use super::lanes::{Floats, LANES, Words, round_to_word, splat, split};
 
 /// Adding this to a float below 2⁵¹ rounds it to an integer, which then stands in the low bits.
@@ -48,12 +48,29 @@ impl Positions {
     }
 }
 
-/// The cells around some samples: the hashes of their two columns and two rows, and how far across them they lie.
-pub struct Cell {
-    pub columns: [Words; 2],
-    pub rows: [Words; 2],
-    pub x: Floats,
-    pub z: Floats,
+/// What the corners of the last samples' cells hold. The next samples down a strip mostly lie in the same cells.
+pub struct Around<T> {
+    cells: Option<[Words; 2]>,
+    corners: [T; 4],
+}
+
+impl<T: bytemuck::Pod> Around<T> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { cells: None, corners: bytemuck::Zeroable::zeroed() }
+    }
+
+    /// `of` the hashes of the north-west, north-east, south-west and south-east corners around some samples.
+    #[inline(always)]
+    pub fn get(&mut self, lattice: &Lattice, x: Position, z: Position, of: impl Fn(Words) -> T) -> &[T; 4] {
+        if self.cells.is_none_or(|[col, row]| ((col ^ x.cell) | (row ^ z.cell)).any()) {
+            let ([west, east], [north, south]) = (lattice.lines(0, x.cell), lattice.lines(1, z.cell));
+            self.cells = Some([x.cell, z.cell]);
+            self.corners =
+                [of(corner(west, north)), of(corner(east, north)), of(corner(west, south)), of(corner(east, south))];
+        }
+        &self.corners
+    }
 }
 
 impl Lattice {
@@ -107,11 +124,6 @@ impl Lattice {
             let negative = remainder >> 31;
             hash::fold(hash::spread(remainder + negative * period, axis, self.seeds[axis]))
         })
-    }
-
-    #[inline(always)]
-    pub fn cell(&self, x: Position, z: Position) -> Cell {
-        Cell { columns: self.lines(0, x.cell), rows: self.lines(1, z.cell), x: x.fraction, z: z.fraction }
     }
 }
 

@@ -7,10 +7,10 @@
 
 use super::batch::{Batch, Displacement};
 use super::fractal::visibility;
-use super::gradient;
+use super::gradient::{self, Corner, Corners};
 use super::hash::{corner, fold};
 use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, clamp, mix, round, round_to_word, splat, split};
-use super::lattice::{Lattice, Position};
+use super::lattice::{Around, Lattice, Position};
 use crate::terrain::settings::Layer;
 
 /// Levels of tributaries. Each more would make a lone sample several times dearer.
@@ -56,8 +56,14 @@ struct Link {
 /// A trunk cell's column and row, then those of a cell within it.
 type CellKey = [u32; 4];
 
-/// The links near the cells that were sampled lately, for each level. It changes only the speed.
-type Memory = Vec<Option<(CellKey, Vec<Link>)>>;
+/// What was found for the cells that were sampled lately. It changes only the speed.
+struct Memory {
+    trunks: Around<Corner>,
+    /// The links near cells, for each level.
+    links: Vec<Option<(CellKey, Vec<Link>)>>,
+    /// Cells along each axis: a power of two.
+    side: usize,
+}
 
 pub struct Valleys {
     lattice: Lattice,
@@ -84,8 +90,9 @@ impl Valleys {
 
     pub fn sample(&self, batch: &mut Batch, moved: Displacement, cutoff: f64, slopes: bool) -> Signal {
         let mut signal = Signal::zero(batch.len(), slopes);
-        let mut memory = Memory::new();
-        memory.resize_with(self.levels.len() * REMEMBERED * REMEMBERED, || None);
+        let mut memory =
+            Memory { trunks: Around::new(), links: Vec::new(), side: if batch.len() > 1 { REMEMBERED } else { 4 } };
+        memory.links.resize_with(self.levels.len() * memory.side * memory.side, || None);
         let mut shown = [0.0; MAX_LEVELS];
         for (shown, level) in shown.iter_mut().zip(&self.levels) {
             *shown = visibility(self.scale / f64::from(level.0), cutoff);
@@ -105,7 +112,14 @@ impl Valleys {
     /// on ridges and in beds, where the true one swings round.
     #[inline(never)]
     fn height(&self, at: [Position; 2], shown: [f32; MAX_LEVELS], memory: &mut Memory) -> Sloped {
-        let (noise, slope) = gradient::perlin(&self.lattice.cell(at[0], at[1]));
+        let around = memory.trunks.get(
+            &self.lattice,
+            at[0],
+            at[1],
+            #[inline(always)]
+            |hash| Corners::Perlin.at(hash),
+        );
+        let (noise, slope) = gradient::perlin(around, at[0].fraction, at[1].fraction);
         let radius = self.rounding * 0.1 + 1e-4;
         let magnitude = (noise * noise + radius * radius).sqrt();
         let upland = Sloped(noise, slope).through(magnitude - radius, noise / magnitude);
@@ -177,13 +191,15 @@ impl Valleys {
     #[inline(always)]
     fn links<'a>(&self, level: usize, key: CellKey, memory: &'a mut Memory) -> &'a [Link] {
         let cells = self.levels[level].0 as u32;
-        let place = |axis: usize| key[axis].wrapping_mul(cells).wrapping_add(key[axis + 2]) as usize % REMEMBERED;
-        let slot = (level * REMEMBERED + place(1)) * REMEMBERED + place(0);
-        let is_key = |known: &CellKey| (0..4).all(|part| known[part] == key[part]);
-        if !memory[slot].as_ref().is_some_and(|(known, _)| is_key(known)) {
-            memory[slot] = Some((key, self.find_links(level, key, memory)));
+        let place =
+            |axis: usize| key[axis].wrapping_mul(cells).wrapping_add(key[axis + 2]) as usize & (memory.side - 1);
+        let slot = (level * memory.side + place(1)) * memory.side + place(0);
+        let is_key =
+            |known: &CellKey| known[0] == key[0] && known[1] == key[1] && known[2] == key[2] && known[3] == key[3];
+        if !memory.links[slot].as_ref().is_some_and(|(known, _)| is_key(known)) {
+            memory.links[slot] = Some((key, self.find_links(level, key, memory)));
         }
-        memory[slot].as_ref().map_or(&[], |(_, links)| links)
+        memory.links[slot].as_ref().map_or(&[], |(_, links)| links)
     }
 
     /// The links that come within reach of a cell, in a fixed order.

@@ -3,7 +3,7 @@
 //! Heights must be the same bits everywhere, so nothing here fuses a multiply with an add, estimates a reciprocal or
 //! mixes lanes. The number of lanes therefore changes only the speed.
 
-use std::ops::{Add, AddAssign, BitAnd, BitXor, Div, Mul, MulAssign, Neg, Shl, Shr, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Shl, Shr, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 #[cfg(target_arch = "wasm32")]
@@ -68,7 +68,7 @@ vector! {
 
 vector! {
     /// Integers that wrap round.
-    Words(U32s of u32): Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitXor::bitxor
+    Words(U32s of u32): Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitOr::bitor, BitXor::bitxor
 }
 
 /// Forwards methods of `Floats` to the vector within.
@@ -127,6 +127,12 @@ impl Words {
     #[inline(always)]
     pub fn signed(self) -> Floats {
         Floats(self.0.cast_signed().round_float())
+    }
+
+    /// Whether any bit is set.
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.equals(0).lanes_set() != (1 << LANES) - 1
     }
 
     #[inline(always)]

@@ -5,9 +5,8 @@
 //! by a whole turn, and there a crest forks.
 
 use super::batch::{Batch, Displacement};
-use super::hash::corner;
-use super::lanes::{Floats, ONE, Signal, ZERO, mix, quadrant_angle, round, smoothstep, splat};
-use super::lattice::{Cell, Lattice};
+use super::lanes::{Floats, ONE, Signal, Words, ZERO, mix, quadrant_angle, round, smoothstep, splat};
+use super::lattice::{Around, Lattice};
 
 /// The sine of `turns` from -½ to ½ as two parabolas, times 1/16.
 #[inline(always)]
@@ -15,24 +14,31 @@ fn arcs(turns: Floats) -> Floats {
     turns * (splat(0.5) - turns.abs())
 }
 
-/// The blended wave as `[cosine, sine]`, for a wave vector in turns per cell.
+/// A lattice point's phase, in turns.
 #[inline(always)]
-pub fn phasor(cell: &Cell, wave: [Floats; 2]) -> [Floats; 2] {
-    let (east, south) = (smoothstep(cell.x).0, smoothstep(cell.z).0);
-    let from_corner = |column: usize, row: usize, travelled: Floats| {
-        let turns = travelled + corner(cell.columns[column], cell.rows[row]).signed() * (1.0 / 4_294_967_296.0);
-        let turns = turns - round(turns);
-        [arcs(splat(0.25) - turns.abs()), arcs(turns)]
-    };
-    let travelled = wave[0] * cell.x + wave[1] * cell.z;
-    let (north_west, north_east) = (from_corner(0, 0, travelled), from_corner(1, 0, travelled - wave[0]));
-    let north = [mix(north_west[0], north_east[0], east), mix(north_west[1], north_east[1], east)];
+pub fn phase(hash: Words) -> Floats {
+    hash.signed() * (1.0 / 4_294_967_296.0)
+}
+
+/// The blended wave at (`x`, `z`) in a cell as `[cosine, sine]` over 16, for a wave vector in turns per cell.
+#[inline(always)]
+pub fn phasor(phases: &[Floats; 4], x: Floats, z: Floats, wave: [Floats; 2]) -> [Floats; 2] {
+    let (east, south) = (x * x * (splat(3.0) - (x + x)), z * z * (splat(3.0) - (z + z)));
+    let travelled = wave[0] * x + wave[1] * z;
+    let north = blend(from_corner(travelled + phases[0]), from_corner(travelled - wave[0] + phases[1]), east);
     let travelled = travelled - wave[1];
-    let (south_west, south_east) = (from_corner(0, 1, travelled), from_corner(1, 1, travelled - wave[0]));
-    [
-        mix(north[0], mix(south_west[0], south_east[0], east), south) * 16.0,
-        mix(north[1], mix(south_west[1], south_east[1], east), south) * 16.0,
-    ]
+    blend(north, blend(from_corner(travelled + phases[2]), from_corner(travelled - wave[0] + phases[3]), east), south)
+}
+
+#[inline(always)]
+fn from_corner(turns: Floats) -> [Floats; 2] {
+    let turns = turns - round(turns);
+    [arcs(splat(0.25) - turns.abs()), arcs(turns)]
+}
+
+#[inline(always)]
+fn blend(from: [Floats; 2], to: [Floats; 2], share: Floats) -> [Floats; 2] {
+    [mix(from[0], to[0], share), mix(from[1], to[1], share)]
 }
 
 /// Dunes in one lattice cell.
@@ -53,8 +59,11 @@ pub fn add_dunes(
 ) {
     let wave = [splat(wind[0] * DUNES_PER_CELL as f32), splat(wind[1] * DUNES_PER_CELL as f32)];
     let per_metre = lattice.frequency as f32 / SLOPE_STEP;
-    batch.for_each_cell(lattice, moved, |index, cell| {
-        let height = |x: f32, z: f32| dune(&Cell { x: cell.x + x, z: cell.z + z, ..*cell }, wave, rounding) * weight;
+    let mut around = Around::new();
+    batch.for_each_position(lattice, moved, |index, x, z| {
+        let phases = around.get(lattice, x, z, phase);
+        let height =
+            |east: f32, south: f32| dune(phases, x.fraction + east, z.fraction + south, wave, rounding) * weight;
         let here = height(0.0, 0.0);
         sum.value[index] += here;
         if let Some([x, z]) = sum.slope.get_mut(index) {
@@ -65,8 +74,8 @@ pub fn add_dunes(
 }
 
 #[inline(never)]
-fn dune(cell: &Cell, wave: [Floats; 2], rounding: f32) -> Floats {
-    let [cos, sin] = phasor(cell, wave);
+fn dune(phases: &[Floats; 4], x: Floats, z: Floats, wave: [Floats; 2], rounding: f32) -> Floats {
+    let [cos, sin] = phasor(phases, x, z, wave);
     let quarters = quadrant_angle(cos.abs(), sin.abs());
     let quarters = cos.below(ZERO).select(splat(2.0) - quarters, quarters);
     // 0 at the upwind foot and 1 at the foot of the slip face.
@@ -78,5 +87,5 @@ fn dune(cell: &Cell, wave: [Floats; 2], rounding: f32) -> Floats {
     let profile = mix(sharp, smoothstep(rise.min(fall)).0, splat(rounding));
     // Crests sink towards each fork, where the phase has no value.
     let power = cos * cos + sin * sin;
-    (profile * 2.0 - ONE) * (power * 1.2 / (power + 0.25))
+    (profile * 2.0 - ONE) * (power * 1.2 / (power + 0.25 / 256.0))
 }

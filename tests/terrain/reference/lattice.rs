@@ -1,6 +1,6 @@
 //! Hashes, and the bases on a square lattice.
 
-use super::dual::Dual;
+use super::dual::{Dual, slope};
 
 pub fn derive(seed: u32, salt: u32) -> u32 {
     [0x632b_e5ab, salt, 0x7f4a_7c15].into_iter().fold(seed, |hash, addend| {
@@ -26,6 +26,20 @@ pub fn chance(hash: u32) -> f64 {
     f64::from(hash as i32) / 2_147_483_648.0
 }
 
+#[inline(always)]
+fn fade<const N: usize>(t: Dual<N>) -> Dual<N> {
+    let v = t.value;
+    t.through(v * v * v * (v * (v * 6.0 - 15.0) + 10.0), 30.0 * v * v * (1.0 - v) * (1.0 - v))
+}
+
+/// A corner's gradient times an offset from it.
+#[inline(always)]
+fn dot<const N: usize>(hash: u32, x: f64, z: f64) -> Dual<N> {
+    let along_x = chance(hash << 1);
+    let gradient = [along_x, (1.0 - along_x.abs()).copysign(chance(hash))];
+    Dual { value: gradient[0] * x + gradient[1] * z, slope: slope(|axis| gradient[axis]) }
+}
+
 pub struct Lattice {
     pub frequency: f64,
     shift: [f64; 2],
@@ -40,59 +54,53 @@ impl Lattice {
     }
 
     /// A point in metres, in cells.
+    #[inline(always)]
     pub fn cells<const N: usize>(&self, [x, z]: [Dual<N>; 2]) -> [Dual<N>; 2] {
         [x * self.frequency + self.shift[0], z * self.frequency + self.shift[1]]
     }
 
-    /// Blends `at(hash, offset from the corner)` over the corners of a cell.
-    fn blend<const N: usize>(&self, [x, z]: [Dual<N>; 2], at: impl Fn(u32, [Dual<N>; 2]) -> Dual<N>) -> Dual<N> {
-        let (col, row) = (x.value.floor(), z.value.floor());
-        let (x, z) = (x + -col, z + -row);
-        let fade = |t: Dual<N>| {
-            let v = t.value;
-            t.through(v * v * v * (v * (v * 6.0 - 15.0) + 10.0), 30.0 * v * v * (1.0 - v) * (1.0 - v))
-        };
-        let at = |east: i32, south: i32| {
-            let hash = self.hash(col as i64 + i64::from(east), row as i64 + i64::from(south));
-            at(hash, [x + -f64::from(east), z + -f64::from(south)])
-        };
-        let (east, south) = (fade(x), fade(z));
-        at(0, 0).mix(at(1, 0), east).mix(at(0, 1).mix(at(1, 1), east), south)
+    /// The hashes of the north-west, north-east, south-west and south-east corners of a cell.
+    #[inline(always)]
+    fn hashes(&self, col: f64, row: f64) -> [u32; 4] {
+        let (col, row) = (col as i64, row as i64);
+        let (west, east) = (line(col, 0, self.seeds[0]), line(col + 1, 0, self.seeds[0]));
+        let (north, south) = (line(row, 1, self.seeds[1]), line(row + 1, 1, self.seeds[1]));
+        [corner(west, north), corner(east, north), corner(west, south), corner(east, south)]
     }
 
-    fn hash(&self, col: i64, row: i64) -> u32 {
-        corner(line(col, 0, self.seeds[0]), line(row, 1, self.seeds[1]))
-    }
-
+    #[inline(always)]
     pub fn perlin<const N: usize>(&self, cells: [Dual<N>; 2]) -> Dual<N> {
-        let dot = |hash: u32, [x, z]: [Dual<N>; 2]| {
-            let along_x = chance(hash << 1);
-            x * along_x + z * (1.0 - along_x.abs()).copysign(chance(hash))
-        };
-        self.blend(cells, dot) * 1.86
+        let (col, row) = (cells[0].value.floor(), cells[1].value.floor());
+        let (x, z, hashes) = (cells[0].value - col, cells[1].value - row, self.hashes(col, row));
+        let (x_here, z_here) = (Dual::<N>::coordinate(x, 0), Dual::<N>::coordinate(z, 1));
+        let (east, south) = (fade(x_here), fade(z_here));
+        let north_edge = dot(hashes[0], x, z).mix(dot(hashes[1], x - 1.0, z), east);
+        let south_edge = dot(hashes[2], x, z - 1.0).mix(dot(hashes[3], x - 1.0, z - 1.0), east);
+        let noise = north_edge.mix(south_edge, south) * 1.86;
+        Dual::of_point(cells, noise.value, if N == 2 { [noise.slope[0], noise.slope[N - 1]] } else { [0.0; 2] })
     }
 
-    pub fn value<const N: usize>(&self, cells: [Dual<N>; 2]) -> Dual<N> {
-        self.blend(cells, |hash, _| Dual::constant(chance(hash))) * 0.9999
+    pub fn value<const N: usize>(&self, [x, z]: [Dual<N>; 2]) -> Dual<N> {
+        let (col, row) = (x.value.floor(), z.value.floor());
+        let (hashes, east, south) = (self.hashes(col, row), fade(x + -col), fade(z + -row));
+        let at = |corner: usize| Dual::constant(chance(hashes[corner]) * 0.9999);
+        at(0).mix(at(1), east).mix(at(2).mix(at(3), east), south)
     }
 
     /// The cosine and sine of the blended plane waves of a cell's corners.
+    #[inline(always)]
     pub fn phasor(&self, [x, z]: [f64; 2], wave: [f64; 2]) -> [f64; 2] {
         let (col, row) = (x.floor(), z.floor());
         let (x, z) = (x - col, z - row);
         let (east, south) = (x * x * (3.0 - 2.0 * x), z * z * (3.0 - 2.0 * z));
         let sine = |turns: f64| 16.0 * turns * (0.5 - turns.abs());
         let mut sum = [0.0; 2];
-        let mut add = |dx: i32, dz: i32, weight: f64| {
-            let phase = chance(self.hash(col as i64 + i64::from(dx), row as i64 + i64::from(dz))) / 2.0;
-            let turns = wave[0] * (x - f64::from(dx)) + wave[1] * (z - f64::from(dz)) + phase;
+        let weights = [(1.0 - east) * (1.0 - south), east * (1.0 - south), (1.0 - east) * south, east * south];
+        for (index, (hash, weight)) in self.hashes(col, row).iter().zip(&weights).enumerate() {
+            let turns = wave[0] * (x - (index % 2) as f64) + wave[1] * (z - (index / 2) as f64) + chance(*hash) / 2.0;
             let turns = turns - (turns + 0.5).floor();
             sum = [sum[0] + weight * sine(0.25 - turns.abs()), sum[1] + weight * sine(turns)];
-        };
-        add(0, 0, (1.0 - east) * (1.0 - south));
-        add(1, 0, east * (1.0 - south));
-        add(0, 1, (1.0 - east) * south);
-        add(1, 1, east * south);
+        }
         sum
     }
 

@@ -64,19 +64,23 @@ impl ReferenceLayer {
             sum = if *size >= 4.0 * cutoff {
                 sum + lattice.perlin(lattice.cells(point)) * *weight
             } else {
-                sum + lattice.perlin(lattice.cells(point.map(|axis| Dual::<0>::constant(axis.value)))).value * weight
+                sum + lattice
+                    .perlin(lattice.cells([Dual::<0>::constant(point[0].value), Dual::constant(point[1].value)]))
+                    .value
+                    * weight
             };
         }
         sum * f64::from(self.settings.warp.strength)
     }
 
+    #[inline(always)]
     fn base<const N: usize>(&self, lattice: &Lattice, point: [Dual<N>; 2]) -> Dual<N> {
         let (layer, cells) = (&self.settings, lattice.cells(point));
         match layer.noise {
             Noise::Perlin => lattice.perlin(cells),
             Noise::Value => lattice.value(cells),
             Noise::Dunes if N == 0 => {
-                Dual::constant(lattice.dune(cells.map(|axis| axis.value), layer.wind, layer.rounding.into()))
+                Dual::constant(lattice.dune([cells[0].value, cells[1].value], layer.wind, layer.rounding.into()))
             }
             other => panic!("the reference has no {} with {N} derivatives", other.name()),
         }

@@ -13,6 +13,8 @@ use endless_terrain::terrain::{Blend, MaskSource, Noise, Settings};
 use lattice::{Lattice, derive, octaves};
 use layer::{Curve, ReferenceLayer, terraced};
 
+const MAX_LAYERS: usize = 8;
+
 pub struct Reference {
     settings: Settings,
     layers: Vec<ReferenceLayer>,
@@ -38,11 +40,11 @@ impl Reference {
     }
 
     pub fn height(&self, x: f64, z: f64) -> f64 {
-        let (settings, mut masks) = (&self.settings, [Dual::<0>::constant(0.0); 32]);
+        let (settings, mut masks) = (&self.settings, [Dual::<0>::constant(0.0); MAX_LAYERS]);
         let mut height = Dual::constant(0.0);
         if settings.erosion.strength > 0.0 {
             let (zero, cutoff) = (Dual::<2>::constant(0.0), settings.erosion.scale / 4.0);
-            let mut sloped_masks = [zero; 32];
+            let mut sloped_masks = [zero; MAX_LAYERS];
             let ground = self.stack(false, [x, z], cutoff, zero, &mut sloped_masks);
             if self.has_fine_bedrock {
                 height = self.stack(false, [x, z], 0.0, height, &mut masks);
@@ -107,8 +109,8 @@ impl Reference {
             let depth = strength * erosion.scale / 4.0 * weight * amount;
             let steepness = (x * x + z * z + 1e-12).sqrt();
             let across = [-z / steepness, x / steepness];
-            let [cos, sin] =
-                lattice.phasor(lattice.cells(point.map(Dual::<0>::constant)).map(|axis| axis.value), across);
+            let [col, row] = lattice.cells([Dual::<0>::constant(point[0]), Dual::constant(point[1])]);
+            let [cos, sin] = lattice.phasor([col.value, row.value], across);
             let length = sin.abs() + (cos * cos + 0.15).sqrt();
             let wave = cos / length;
             total += depth * (relief * sharpness * (1.0 - open) + wave * open);

@@ -44,7 +44,7 @@ impl Valleys {
         for (level, &(cells, carved)) in self.levels.iter().enumerate() {
             let carved = if level == 0 { 1.0 } else { carved };
             let (distance, agreement) = if level < shown {
-                self.distance(level, at.map(|axis| axis * cells))
+                self.distance(level, [at[0] * cells, at[1] * cells])
             } else {
                 (Dual::constant(0.27), 1.0)
             };
@@ -57,9 +57,9 @@ impl Valleys {
     }
 
     fn distance<const N: usize>(&self, level: usize, at: [Dual<N>; 2]) -> (Dual<N>, f64) {
-        let point = at.map(|axis| axis.value);
+        let point = [at[0].value, at[1].value];
         let (mut least, mut total, mut away) = (REACH * REACH, 1e-9, [0.0; 2]);
-        for link in self.links(level, point.map(|axis| axis.floor() as i64)).iter() {
+        for link in self.links(level, [point[0].floor() as i64, point[1].floor() as i64]).iter() {
             let [x, z] = offset_from(link, point);
             let squared = x * x + z * z;
             let weight = ((REACH * REACH - squared).max(0.0) / (squared + 0.01)).powi(3);
@@ -67,7 +67,7 @@ impl Valleys {
         }
         let radius = self.rounding * 0.25 + 1e-3;
         let distance = (least + radius * radius).sqrt();
-        let gradient = away.map(|axis| axis / total / distance);
+        let gradient = [away[0] / (total * distance), away[1] / (total * distance)];
         let agreement = (gradient[0] * gradient[0] + gradient[1] * gradient[1]).min(1.0);
         (Dual::of_point(at, distance - radius, gradient), agreement * agreement)
     }
@@ -111,6 +111,7 @@ impl Valleys {
 }
 
 /// From the nearest point of a link to `point`.
+#[inline(always)]
 fn offset_from((start, span): &Link, point: [f64; 2]) -> [f64; 2] {
     let (x, z) = (point[0] - start[0], point[1] - start[1]);
     let along = ((x * span[0] + z * span[1]) / (span[0] * span[0] + span[1] * span[1] + 1e-12)).clamp(0.0, 1.0);
