@@ -1,0 +1,74 @@
+// Runs the released program, Node or a page, and watches the memory that it takes.
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cargoTarget, run } from '../../scripts/shell.js';
+
+export const program = join(cargoTarget, 'release/endless-terrain');
+
+export const buildProgram = () => run('cargo', ['build', '--quiet', '--release', '--bin', 'endless-terrain']);
+
+/** A figure of a process's memory in MB. Only Linux tells, and elsewhere it is 0. */
+function megabytes(pid, field) {
+  try {
+    return Number(readFileSync(`/proc/${pid}/status`, 'utf8').match(`${field}:\\s+(\\d+)`)[1]) / 1000;
+  } catch {
+    return 0;
+  }
+}
+
+async function peakDuring(read, work) {
+  let peak = read();
+  const timer = setInterval(() => {
+    peak = Math.max(peak, read());
+  }, 10);
+  const result = await work().finally(() => clearInterval(timer));
+  return { ...result, peak };
+}
+
+/** Resolves to `{ ms, peak, printed }`, where `peak` is the most resident MB. */
+export function runProcess(command, args) {
+  const start = performance.now();
+  const child = spawn(command, args.map(String), { stdio: ['ignore', 'pipe', 'inherit'] });
+  let printed = '';
+  child.stdout.on('data', (text) => {
+    printed += text;
+  });
+  const ended = new Promise((resolve, reject) =>
+    child.on('close', (code) =>
+      code === 0 ? resolve({ ms: performance.now() - start, printed }) : reject(new Error(`${command} gave ${code}`)),
+    ),
+  );
+  return peakDuring(
+    () => megabytes(child.pid, 'VmHWM'),
+    () => ended,
+  );
+}
+
+/** Calls a function of workloads.js in a new Node process. Resolves to `{ value, peak }`. */
+export async function inNode(name, ...args) {
+  const script = `import { World } from 'endless-terrain/world';
+    import { ${name} } from '${new URL('workloads.js', import.meta.url)}';
+    console.log(JSON.stringify(await ${name}(World, ...${JSON.stringify(args)})));`;
+  const { printed, peak } = await runProcess(process.execPath, ['--input-type=module', '-e', script]);
+  return { value: JSON.parse(printed), peak };
+}
+
+/** The same in a new page. `peak` is how far the resident MB of all the browser's processes rose. */
+export async function inPage({ open, browser }, name, ...args) {
+  const page = await open('');
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  const resident = () => processInfo.reduce((sum, { id }) => sum + megabytes(id, 'VmRSS'), 0);
+  const call = async ([name, args]) => {
+    const [{ World }, workloads] = await Promise.all([
+      import('endless-terrain/world'),
+      import('/benches/world/workloads.js'),
+    ]);
+    return { value: await workloads[name](World, ...args) };
+  };
+  const before = resident();
+  const { value, peak } = await peakDuring(resident, () => page.evaluate(call, [name, args]));
+  await Promise.all([page.close(), session.detach()]);
+  return { value, peak: peak - before };
+}
