@@ -91,7 +91,7 @@ impl Dispatcher {
 
     /// Runs `task` at once, since this is the dispatcher's thread. A failure is reported, not passed to the caller.
     pub fn post<O: Outcome>(&self, task: impl FnOnce() -> O) {
-        self.report(guard(|| task().failure()));
+        self.run(Box::new(|| task().failure()));
     }
 
     /// Runs `task` in the next drain, after everything posted before it.
@@ -152,7 +152,7 @@ impl Dispatcher {
         let due = self.queue().len();
         for _ in 0..due {
             let Some(task) = inner.queue.borrow_mut().pop_front() else { break };
-            self.report(guard(task));
+            self.run(task);
             if self.now_ms() - start >= inner.budget_ms.get() {
                 break;
             }
@@ -182,8 +182,8 @@ impl Dispatcher {
         !self.queue().is_empty() || self.0.waiters.borrow().wants_frame()
     }
 
-    fn report(&self, outcome: Result<Option<String>, String>) {
-        if let Ok(Some(failure)) | Err(failure) = outcome {
+    fn run(&self, task: Box<dyn FnOnce() -> Option<String> + '_>) {
+        if let Ok(Some(failure)) | Err(failure) = guard(task) {
             let handler = self.0.on_error.borrow().clone();
             if let Err(failure) = guard(|| handler(&failure)) {
                 Driver::log_error(&failure);

@@ -1,15 +1,14 @@
 //! A serialised value, with the buffers that travel beside it rather than inside it.
 
 use super::{Buffer, JobError};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(super) struct Parcel {
-    pub bytes: Bytes,
+    pub bytes: Vec<u8>,
     pub buffers: Vec<Buffer>,
     /// The resources that the value names. Only the sender needs them.
-    #[serde(skip)]
     pub resources: Vec<u32>,
 }
 
@@ -20,6 +19,11 @@ thread_local! {
 }
 
 impl Parcel {
+    #[cfg(target_arch = "wasm32")]
+    pub fn of_bytes(bytes: Vec<u8>) -> Self {
+        Self { bytes, ..Self::default() }
+    }
+
     pub fn pack<T: Serialize>(value: &T) -> Result<Self, JobError> {
         let outer = OPEN.replace(Some(Self::default()));
         let bytes = postcard::to_allocvec(value);
@@ -29,7 +33,7 @@ impl Parcel {
     fn close(outer: Option<Self>, bytes: Option<Vec<u8>>) -> Result<Self, JobError> {
         let parcel = OPEN.replace(outer).unwrap_or_default();
         let bytes = bytes.ok_or("the job or its output cannot be serialised: sequences need a known length")?;
-        Ok(Self { bytes: Bytes(bytes), ..parcel })
+        Ok(Self { bytes, ..parcel })
     }
 
     pub fn unpack<T: DeserializeOwned>(self) -> Result<T, JobError> {
@@ -41,7 +45,7 @@ impl Parcel {
 
     fn open(mut self) -> (Vec<u8>, Option<Self>) {
         self.buffers.reverse();
-        (std::mem::take(&mut self.bytes.0), OPEN.replace(Some(self)))
+        (std::mem::take(&mut self.bytes), OPEN.replace(Some(self)))
     }
 
     /// Calls `access` on the parcel that is being packed or unpacked, if any.
@@ -54,20 +58,4 @@ fn unreadable() -> JobError {
     "the job or its output cannot be deserialised: serde's `untagged`, `tag`, `flatten` and `skip_serializing_if` \
      are not supported"
         .into()
-}
-
-/// Bytes that serde copies in one piece.
-#[derive(Clone, Default)]
-pub(super) struct Bytes(pub Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.to_vec()))
-    }
 }

@@ -5,9 +5,7 @@
 //! ever waits for the other, so there is nothing to deadlock.
 
 use super::{JobError, parcel::Parcel, resource::Held};
-use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
 pub(super) enum Request {
     Share { id: u32, held: Held },
     Forget { id: u32 },
@@ -15,18 +13,18 @@ pub(super) enum Request {
     Cancel { slot: u32 },
 }
 
-#[derive(Serialize, Deserialize)]
 pub(super) struct Order {
     pub slot: u32,
     pub kind: u32,
     /// How long jobs of this kind have been taking.
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     pub expected_ms: f32,
     pub input: Parcel,
 }
 
-#[derive(Serialize, Deserialize)]
 pub(super) enum Reply {
-    /// The worker has started.
+    /// A web worker has started.
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     Ready,
     /// The job is still running.
     Pulse {
@@ -43,7 +41,6 @@ pub(super) enum Reply {
     Done(Report),
 }
 
-#[derive(Serialize, Deserialize)]
 pub(super) struct Report {
     pub slot: u32,
     /// Which of the worker's threads ran the job.

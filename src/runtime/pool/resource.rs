@@ -1,9 +1,6 @@
 //! Large, read-only values that go to each worker once and are then named by id.
 
-use super::{
-    JobError, Pool,
-    parcel::{Bytes, Parcel},
-};
+use super::{JobError, Pool, parcel::Parcel};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{
     any::Any,
@@ -31,8 +28,7 @@ pub struct Shared<R> {
 
 impl<R: Resource> Shared<R> {
     pub(super) fn new(pool: &Pool, value: Arc<R>) -> Self {
-        let to_bytes: ToBytes = |any| any.downcast_ref().map(R::to_bytes).unwrap_or_default();
-        Self { lease: pool.lease(Held::new(Form::Value(value.clone(), to_bytes))), value }
+        Self { lease: pool.lease(Held::new(Form::Value(value.clone()))), value }
     }
 
     /// What a job carries in place of the value.
@@ -103,8 +99,19 @@ impl<'de, R> Deserialize<'de> for ResourceId<R> {
     }
 }
 
-type AnyValue = Arc<dyn Any + Send + Sync>;
-type ToBytes = fn(&(dyn Any + Send + Sync)) -> Vec<u8>;
+type AnyValue = Arc<dyn AnyResource>;
+
+trait AnyResource: Any + Send + Sync {
+    #[cfg(target_arch = "wasm32")]
+    fn encode(&self) -> Vec<u8>;
+}
+
+impl<R: Resource> AnyResource for R {
+    #[cfg(target_arch = "wasm32")]
+    fn encode(&self) -> Vec<u8> {
+        self.to_bytes()
+    }
+}
 
 /// A resource of any type. One that came as bytes is rebuilt by the first job that asks, since only that knows the
 /// type. The lock is never contended on a page, where that would trap: no other thread shares its memory.
@@ -112,8 +119,9 @@ type ToBytes = fn(&(dyn Any + Send + Sync)) -> Vec<u8>;
 pub(super) struct Held(Arc<Mutex<Form>>);
 
 enum Form {
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     Bytes(Vec<u8>),
-    Value(AnyValue, ToBytes),
+    Value(AnyValue),
 }
 
 impl Held {
@@ -121,32 +129,27 @@ impl Held {
         Self(Arc::new(Mutex::new(form)))
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self::new(Form::Bytes(bytes))
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            Form::Bytes(bytes) => bytes.clone(),
+            Form::Value(value) => value.encode(),
+        }
+    }
+
     fn value(&self, rebuild: fn(&[u8]) -> Result<AnyValue, JobError>) -> Result<AnyValue, JobError> {
         let mut form = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*form {
-            Form::Value(value, _) => Ok(value.clone()),
-            Form::Bytes(bytes) => {
-                let value = rebuild(bytes)?;
-                // Workers never pass a resource on.
-                *form = Form::Value(value.clone(), |_| Vec::new());
-                Ok(value)
-            }
-        }
-    }
-}
-
-impl Serialize for Held {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
-            Form::Bytes(bytes) => serializer.serialize_bytes(bytes),
-            Form::Value(value, to_bytes) => serializer.serialize_bytes(&to_bytes(&**value)),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Held {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Bytes::deserialize(deserializer).map(|bytes| Self::new(Form::Bytes(bytes.0)))
+        let value = match &*form {
+            Form::Value(value) => return Ok(value.clone()),
+            Form::Bytes(bytes) => rebuild(bytes)?,
+        };
+        *form = Form::Value(value.clone());
+        Ok(value)
     }
 }
 
@@ -155,16 +158,18 @@ impl<'de> Deserialize<'de> for Held {
 pub(super) struct Resources(Arc<Vec<(u32, Held)>>);
 
 impl Resources {
-    pub fn insert(&mut self, id: u32, held: Held) {
-        Arc::make_mut(&mut self.0).push((id, held));
-    }
-
-    pub fn remove(&mut self, id: u32) {
-        Arc::make_mut(&mut self.0).retain(|(known, _)| *known != id);
+    /// Adds the resource, or with `None` removes it.
+    pub fn set(&mut self, id: u32, held: Option<Held>) {
+        let mut list = Vec::new();
+        for entry in self.0.iter().filter(|(known, _)| *known != id) {
+            list.push(entry.clone());
+        }
+        list.extend(held.map(|held| (id, held)));
+        self.0 = Arc::new(list);
     }
 
     pub fn get<R: Resource>(&self, id: ResourceId<R>) -> Result<Arc<R>, JobError> {
-        let value = self.find(id.0)?.value(|bytes| Ok(Arc::new(R::from_bytes(bytes)?)))?;
+        let value: Arc<dyn Any + Send + Sync> = self.find(id.0)?.value(|bytes| Ok(Arc::new(R::from_bytes(bytes)?)))?;
         value.downcast().map_err(|_| unknown_resource())
     }
 

@@ -23,13 +23,11 @@ const parent = nodeThreads?.parentPort ?? scope;
 /** The hub replaces the global one. */
 const WebWorker = scope.Worker;
 
-export function cores() {
-  return scope.navigator?.hardwareConcurrency ?? scope.process?.getBuiltinModule?.('os').availableParallelism() ?? 2;
-}
-
-export function canShareMemory() {
-  return scope.crossOriginIsolated === true && typeof SharedArrayBuffer === 'function';
-}
+export const machine = {
+  cores: () =>
+    scope.navigator?.hardwareConcurrency ?? scope.process?.getBuiltinModule?.('os').availableParallelism() ?? 2,
+  canShareMemory: () => scope.crossOriginIsolated === true && typeof SharedArrayBuffer === 'function',
+};
 
 /** @param {unknown[]} message */
 const transferables = (message) => message.filter((item) => item instanceof ArrayBuffer || item instanceof MessagePort);
@@ -137,14 +135,16 @@ export function listenToParent(onMessage) {
   receive = onMessage;
 }
 
-/** @param {string} text */
-export function notePanic(text) {
-  panicText = text;
-}
-
-export function isHub() {
-  return Boolean(start?.threads);
-}
+/** What Rust imports. For a bare function, wasm-bindgen would write glue that bundlers warn about. */
+export const thisWorker = {
+  post: postToParent,
+  listen: listenToParent,
+  /** @param {string} text */
+  notePanic(text) {
+    panicText = text;
+  },
+  isHub: () => Boolean(start?.threads),
+};
 
 /** @param {unknown} error */
 function die(error) {

@@ -17,22 +17,23 @@ extern "C" {
     fn end(this: &Child);
 
     /// Sends `message` to whoever started this worker, transferring the `ArrayBuffer`s and ports in it.
-    #[wasm_bindgen(js_name = postToParent)]
+    #[wasm_bindgen(js_namespace = thisWorker, js_name = post)]
     pub fn post_to_parent(message: &Array);
 
-    #[wasm_bindgen(js_name = listenToParent)]
+    #[wasm_bindgen(js_namespace = thisWorker)]
     fn listen(on_message: &JsValue);
 
-    #[wasm_bindgen(js_name = notePanic)]
+    #[wasm_bindgen(js_namespace = thisWorker, js_name = notePanic)]
     pub(crate) fn note_panic(text: &str);
 
-    #[wasm_bindgen(js_name = canShareMemory)]
+    #[wasm_bindgen(js_namespace = machine, js_name = canShareMemory)]
     pub(crate) fn can_share_memory() -> bool;
 
+    #[wasm_bindgen(js_namespace = machine)]
     pub(crate) fn cores() -> u32;
 
     #[cfg(feature = "rayon-hub")]
-    #[wasm_bindgen(js_name = isHub)]
+    #[wasm_bindgen(js_namespace = thisWorker, js_name = isHub)]
     pub(crate) fn is_hub() -> bool;
 }
 

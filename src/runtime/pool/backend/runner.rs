@@ -33,8 +33,8 @@ impl Runner {
         self.flags.retain(|(_, flag)| Arc::strong_count(flag) > 1);
         for request in requests {
             match request {
-                Request::Share { id, held } => self.resources.insert(id, held),
-                Request::Forget { id } => self.resources.remove(id),
+                Request::Share { id, held } => self.resources.set(id, Some(held)),
+                Request::Forget { id } => self.resources.set(id, None),
                 Request::Cancel { slot } => {
                     self.flags.iter().filter(|(of, _)| *of == slot).for_each(|(_, flag)| flag.store(true, Relaxed));
                 }

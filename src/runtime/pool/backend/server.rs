@@ -43,7 +43,7 @@ pub fn serve(registry: Registry) {
     });
     send_now(Reply::Ready);
     worker::listen_to_parent(Box::new(move |message| {
-        let Ok(requests) = wire::decode(message.unchecked_ref()) else {
+        let Some(requests) = wire::decode(message.unchecked_ref()) else {
             wasm_bindgen::throw_str("the page runs another version");
         };
         server.runner.borrow_mut().accept(requests);

@@ -1,36 +1,157 @@
 //! A batch of requests or replies as a JavaScript message: an array of `ArrayBuffer`s, all transferred. The first holds
-//! the batch itself and the rest are its jobs' buffers.
+//! a fixed header and the payload of each item, and the rest are the items' buffers. Deriving this with serde would
+//! add several kilobytes to what every page downloads.
 
 use crate::runtime::{
     Buffer, JobError,
-    pool::parcel::{Bytes, Parcel},
+    pool::{
+        parcel::Parcel,
+        protocol::{Order, Reply, Report, Request},
+        resource::Held,
+    },
 };
+use bytemuck::{Pod, Zeroable};
 use js_sys::{Array, Uint8Array};
-use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsCast;
 
-pub(super) fn encode<T: Serialize>(batch: Vec<T>) -> Array {
-    let parcel = Parcel::pack(&batch).unwrap_or_default();
-    // With the batch gone, a buffer that nobody else holds is handed over without a copy.
-    drop(batch);
-    to_message(parcel)
+const SHARE: u32 = 0;
+const FORGET: u32 = 1;
+const RUN: u32 = 2;
+const CANCEL: u32 = 3;
+const READY: u32 = 4;
+const PULSE: u32 = 5;
+const PROGRESS: u32 = 6;
+const MESSAGE: u32 = 7;
+const SUCCEEDED: u32 = 8;
+const CANCELLED: u32 = 9;
+const FAILED: u32 = 10;
+const CRASHED: u32 = 11;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Header {
+    tag: u32,
+    /// A job's slot or a resource's id.
+    id: u32,
+    /// A job's kind, or the thread that ran it.
+    word: u32,
+    /// A job's expected or actual duration, or its progress.
+    amount: f32,
+    start_ms: f64,
+    byte_len: u32,
+    buffer_count: u32,
 }
 
-pub(super) fn decode<T: DeserializeOwned>(message: &Array) -> Result<Vec<T>, JobError> {
-    from_message(message).unpack()
+pub(super) struct Frame(Header, Parcel);
+
+/// What can be an item of a message.
+pub(super) trait Framed: Sized {
+    fn into_frame(self) -> Frame;
+    fn from_frame(frame: Frame) -> Option<Self>;
 }
 
-fn to_message(parcel: Parcel) -> Array {
-    let message = Array::new();
-    message.push(&Uint8Array::from(&parcel.bytes.0[..]).buffer());
-    for buffer in parcel.buffers {
-        message.push(&buffer.into_js());
+fn header(tag: u32, id: u32) -> Header {
+    Header { tag, id, ..Header::zeroed() }
+}
+
+impl Framed for Request {
+    fn into_frame(self) -> Frame {
+        match self {
+            Self::Share { id, held } => Frame(header(SHARE, id), Parcel::of_bytes(held.to_bytes())),
+            Self::Forget { id } => Frame(header(FORGET, id), Parcel::default()),
+            Self::Cancel { slot } => Frame(header(CANCEL, slot), Parcel::default()),
+            Self::Run(Order { slot, kind, expected_ms, input }) => {
+                Frame(Header { word: kind, amount: expected_ms, ..header(RUN, slot) }, input)
+            }
+        }
     }
+
+    fn from_frame(Frame(Header { tag, id, word, amount, .. }, parcel): Frame) -> Option<Self> {
+        Some(match tag {
+            SHARE => Self::Share { id, held: Held::from_bytes(parcel.bytes) },
+            FORGET => Self::Forget { id },
+            CANCEL => Self::Cancel { slot: id },
+            RUN => Self::Run(Order { slot: id, kind: word, expected_ms: amount, input: parcel }),
+            _ => return None,
+        })
+    }
+}
+
+impl Framed for Reply {
+    fn into_frame(self) -> Frame {
+        match self {
+            Self::Ready => Frame(header(READY, 0), Parcel::default()),
+            Self::Pulse { slot } => Frame(header(PULSE, slot), Parcel::default()),
+            Self::Progress { slot, fraction } => {
+                Frame(Header { amount: fraction, ..header(PROGRESS, slot) }, Parcel::default())
+            }
+            Self::Message { slot, parcel } => Frame(header(MESSAGE, slot), parcel),
+            Self::Done(Report { slot, thread, start_ms, duration_ms, outcome }) => {
+                let (tag, parcel) = match outcome {
+                    Ok(output) => (SUCCEEDED, output),
+                    Err(JobError::Cancelled) => (CANCELLED, Parcel::default()),
+                    Err(JobError::Failed(text)) => (FAILED, Parcel::of_bytes(text.into_bytes())),
+                    Err(JobError::Crashed(text)) => (CRASHED, Parcel::of_bytes(text.into_bytes())),
+                };
+                Frame(Header { word: thread, amount: duration_ms, start_ms, ..header(tag, slot) }, parcel)
+            }
+        }
+    }
+
+    fn from_frame(Frame(Header { tag, id: slot, word, amount, start_ms, .. }, parcel): Frame) -> Option<Self> {
+        let outcome = match tag {
+            READY => return Some(Self::Ready),
+            PULSE => return Some(Self::Pulse { slot }),
+            PROGRESS => return Some(Self::Progress { slot, fraction: amount }),
+            MESSAGE => return Some(Self::Message { slot, parcel }),
+            SUCCEEDED => Ok(parcel),
+            CANCELLED => Err(JobError::Cancelled),
+            FAILED | CRASHED => {
+                let text = String::from_utf8(parcel.bytes).ok()?;
+                Err(if tag == FAILED { JobError::Failed(text) } else { JobError::Crashed(text) })
+            }
+            _ => return None,
+        };
+        Some(Self::Done(Report { slot, thread: word, start_ms, duration_ms: amount, outcome }))
+    }
+}
+
+pub(super) fn encode<T: Framed>(batch: Vec<T>) -> Array {
+    write(&mut batch.into_iter().map(T::into_frame))
+}
+
+/// `None` if the message comes from another version.
+pub(super) fn decode<T: Framed>(message: &Array) -> Option<Vec<T>> {
+    let mut batch = Vec::new();
+    read(message, &mut |frame| T::from_frame(frame).map(|item| batch.push(item)))?;
+    Some(batch)
+}
+
+fn write(frames: &mut dyn Iterator<Item = Frame>) -> Array {
+    let (message, mut bytes) = (Array::new_with_length(1), Vec::new());
+    for Frame(header, parcel) in frames {
+        let (byte_len, buffer_count) = (parcel.bytes.len() as u32, parcel.buffers.len() as u32);
+        bytes.extend_from_slice(bytemuck::bytes_of(&Header { byte_len, buffer_count, ..header }));
+        bytes.extend_from_slice(&parcel.bytes);
+        for buffer in parcel.buffers {
+            message.push(&buffer.into_js());
+        }
+    }
+    message.set(0, Uint8Array::from(&bytes[..]).buffer().into());
     message
 }
 
-fn from_message(message: &Array) -> Parcel {
-    let bytes = Bytes(Uint8Array::new(&message.get(0)).to_vec());
-    let buffers = (1..message.length()).map(|index| Buffer::from_js(message.get(index).unchecked_into())).collect();
-    Parcel { bytes, buffers, resources: Vec::new() }
+fn read(message: &Array, take: &mut dyn FnMut(Frame) -> Option<()>) -> Option<()> {
+    let bytes = Uint8Array::new(&message.get(0)).to_vec();
+    let (mut rest, mut next_buffer) = (&bytes[..], 1);
+    while !rest.is_empty() {
+        let header: Header = bytemuck::pod_read_unaligned(rest.split_off(..size_of::<Header>())?);
+        let mut parcel = Parcel::of_bytes(rest.split_off(..header.byte_len as usize)?.to_vec());
+        for _ in 0..header.buffer_count {
+            parcel.buffers.push(Buffer::from_js(message.get(next_buffer).unchecked_into()));
+            next_buffer += 1;
+        }
+        take(Frame(header, parcel))?;
+    }
+    Some(())
 }

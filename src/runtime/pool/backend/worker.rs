@@ -66,7 +66,11 @@ pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Laun
     let build = options.threaded.as_ref().filter(|_| is_hub).map(|(script, wasm)| (&**script, &**wasm));
     Box::new(Rc::new_cyclic(|watched: &Weak<Watched>| {
         let watched = watched.clone();
-        let on_message = move |message| watched.upgrade().into_iter().for_each(|watched| watched.hear(&message));
+        let on_message = move |message| {
+            if let Some(watched) = watched.upgrade() {
+                watched.hear(message);
+            }
+        };
         Watched {
             worker: WasmWorker::start(options.entry, build, if is_hub { threads } else { 0 }, Box::new(on_message)),
             sink,
@@ -96,14 +100,14 @@ impl Link for Rc<Watched> {
 }
 
 impl Watched {
-    fn hear(&self, message: &Result<JsValue, String>) {
+    fn hear(&self, message: Result<JsValue, String>) {
         self.silent_ticks.set(0);
         self.has_spoken.set(true);
         self.sink.tell(match message {
-            Err(cause) => News::Died(cause.clone()),
+            Err(cause) => News::Died(cause),
             Ok(message) => match message.dyn_ref::<Array>().map(wire::decode) {
-                Some(Ok(replies)) => News::Replies(replies),
-                Some(Err(_)) => News::Died("it runs another version".into()),
+                Some(Some(replies)) => News::Replies(replies),
+                Some(None) => News::Died("it runs another version".into()),
                 None => return,
             },
         });
