@@ -194,7 +194,8 @@ export class EndlessTerrainElement extends Base {
 
   attributeChangedCallback(name: string, _before: string | null, value: string | null): void {
     if (name === 'view' || name === 'settings' || name === 'labels') {
-      this[name] = value?.trim() ? value : null;
+      // Through the prototype, since an early property may still hide the accessor.
+      Reflect.set(EndlessTerrainElement.prototype, name, value?.trim() ? value : null, this);
     } else if (WORLD_ATTRIBUTES.includes(name)) {
       this.#inputs.wroteWorld(name);
       this.#stage?.source.reload();
