@@ -1,6 +1,6 @@
 //! A square lattice of ground samples, filled in tiles as a search reaches them.
 
-use super::MAX_GRADE;
+use super::{CLIFF_GRADE, MAX_GRADE};
 use crate::terrain::{Grid, World};
 
 /// Nodes along a tile's side.
@@ -13,11 +13,24 @@ pub(super) type Spot = [i32; 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ground {
-    Walkable,
+    Gentle,
+    /// Too steep to climb straight.
+    Hillside,
     Cliff,
     /// Water with land beside it.
     Shallows,
     OpenWater,
+}
+
+impl Ground {
+    /// What the effort of a step onto this ground is multiplied by, if it can be walked on.
+    pub fn toll(self) -> Option<f32> {
+        match self {
+            Self::Gentle => Some(1.0),
+            Self::Hillside => Some(1.5),
+            _ => None,
+        }
+    }
 }
 
 /// A sample, with what a search has found out about it.
@@ -98,7 +111,7 @@ impl<'w> Lattice<'w> {
         self.world.heights(&Grid { x, z, cols: SIDE, rows: SIDE, spacing: self.spacing }, self.cutoff, &mut heights);
 
         let shore = shoreline(self.world);
-        let max_rise = MAX_GRADE * self.spacing as f32;
+        let [gentle, cliff] = [MAX_GRADE, CLIFF_GRADE].map(|grade| (grade * self.spacing as f32).powi(2));
         self.slots[tile] = self.cells.len() as u32 + 1;
         self.cells.extend((0..TILE * TILE).map(|index| {
             let at = (index / TILE + 1) * SIDE + index % TILE + 1;
@@ -109,8 +122,9 @@ impl<'w> Lattice<'w> {
             let ground = match height < shore {
                 true if around.iter().all(|&other| other < shore) => Ground::OpenWater,
                 true => Ground::Shallows,
-                false if east * east + south * south > max_rise * max_rise => Ground::Cliff,
-                false => Ground::Walkable,
+                false if east * east + south * south > cliff => Ground::Cliff,
+                false if east * east + south * south > gentle => Ground::Hillside,
+                false => Ground::Gentle,
             };
             Cell { height, ground, cost: f32::INFINITY, step: [0, 0], closed: false }
         }));

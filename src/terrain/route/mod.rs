@@ -13,14 +13,16 @@ mod straighten;
 pub use job::{RouteJob, register};
 
 use super::World;
-use lattice::{Ground, Lattice, Spot, shoreline};
+use lattice::{Lattice, Spot, shoreline};
 use search::Search;
 use serde::{Deserialize, Serialize};
 
 /// The furthest that a goal may lie from the start, in metres.
 pub const MAX_DISTANCE: f64 = 40_000.0;
-/// Rise over run beyond which ground is a cliff.
+/// The steepest that a route climbs or falls, as rise over run. It takes steeper hillsides at a slant.
 pub const MAX_GRADE: f32 = 1.0;
+/// Rise over run beyond which ground is a cliff, which a route does not touch.
+pub const CLIFF_GRADE: f32 = 2.0;
 /// Metres between the samples that a route is checked on.
 pub const SPACING: f64 = 4.0;
 
@@ -34,6 +36,7 @@ const COARSE_SIDE: f64 = 160.0;
 const COARSE_OBSTACLE_COST: f32 = 4.0;
 /// Coarse samples miss the roughness of the ground, so their estimate is scaled up.
 const GREED: f32 = 2.0;
+const MAX_GREED: f32 = 100.0;
 /// Metres within which an end that lies on a cliff is moved to walkable ground.
 const FOOTHOLD: i32 = 12;
 
@@ -98,8 +101,15 @@ pub fn find(
 
     let mut search = Search::new(fine, start, f32::INFINITY);
     let mut escape: Option<Search> = None;
+    let patience = 2000 + (2.0 * span / SPACING) as u32;
+    let mut greed = GREED;
     for count in 0..MAX_EXPANSIONS {
-        let (spot, _) = search.expand(&|spot| GREED * remaining(spot)).ok_or(NoRoute::Barred)?;
+        // Where the ground is much harder than the guide thinks, the search spreads sideways until it is made greedier.
+        if count > 0 && count % patience == 0 && greed < MAX_GREED {
+            greed *= 1.5;
+            search.rerank(&|spot| greed * remaining(spot));
+        }
+        let (spot, _) = search.expand(&|spot| greed * remaining(spot)).ok_or(NoRoute::Barred)?;
         if spot == goal {
             let way = search.trace(goal);
             let corners = straighten::straighten(&mut search.lattice, &way);
@@ -113,7 +123,7 @@ pub fn find(
             return Ok(points.into_iter().map(|[x, z]| [x, f64::from(world.height_at(x, z)), z]).collect());
         }
         // When the search is slow, the goal may be shut in, and a search from there runs dry far sooner.
-        if count % 2 == 0 && f64::from(count) > 1000.0 + 6.0 * span / SPACING && count < MAX_EXPANSIONS / 4 {
+        if count % 2 == 0 && (patience..MAX_EXPANSIONS / 4).contains(&count) {
             let escape = escape.get_or_insert_with(|| Search::new(fine_lattice(), goal, f32::INFINITY));
             let away = |spot: Spot| 100.0 * ((spot[0] - start[0]).abs() + (spot[1] - start[1]).abs()) as f32;
             escape.expand(&away).ok_or(NoRoute::Barred)?;
@@ -163,7 +173,7 @@ fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Option<
     let mut best = (f64::from(FOOTHOLD), None);
     for spot in (-reach..=reach).flat_map(|south| (-reach..=reach).map(move |east| [col + east, row + south])) {
         let away = distance(lattice.position(spot), position);
-        if away <= best.0 && lattice.cell(spot).is_some_and(|cell| cell.ground == Ground::Walkable) {
+        if away <= best.0 && lattice.cell(spot).is_some_and(|cell| cell.ground.toll().is_some()) {
             best = (away, Some(spot));
         }
     }

@@ -1,5 +1,6 @@
 //! A* over a lattice, one step at a time (Hart, Nilsson and Raphael, 1968).
 
+use super::MAX_GRADE;
 use super::lattice::{Ground, Lattice, Spot};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -35,8 +36,7 @@ impl<'w> Search<'w> {
     /// Closes the most promising spot and returns it with its cost, or `None` when nothing is left to try.
     pub fn expand(&mut self, remaining: &dyn Fn(Spot) -> f32) -> Option<(Spot, f32)> {
         let (spot, here) = loop {
-            let Reverse(entry) = self.open.pop()?;
-            let spot = [i32::from((entry >> 16) as u16), i32::from(entry as u16)];
+            let spot = unpack(self.open.pop()?);
             let cell = self.lattice.cell(spot)?;
             if !std::mem::replace(&mut cell.closed, true) {
                 break (spot, *cell);
@@ -51,22 +51,29 @@ impl<'w> Search<'w> {
             }
             let next = [spot[0] + i32::from(step[0]), spot[1] + i32::from(step[1])];
             let Some(cell) = self.lattice.cell(next) else { continue };
-            let factor = match cell.ground {
-                Ground::Walkable => 1.0,
-                Ground::Cliff | Ground::Shallows => self.obstacle_cost,
-                Ground::OpenWater => f32::INFINITY,
-            };
             if !diagonal {
-                passable[index] = factor.is_finite();
+                passable[index] = cell.ground.toll().is_some() || self.obstacle_cost.is_finite();
             }
             let run = if diagonal { spacing * std::f32::consts::SQRT_2 } else { spacing };
-            let cost = here.cost + factor * effort(run, cell.height - here.height);
+            let rise = cell.height - here.height;
+            let obstacle = if cell.ground == Ground::OpenWater { f32::INFINITY } else { self.obstacle_cost };
+            let toll = cell.ground.toll().filter(|_| rise.abs() <= MAX_GRADE * run).unwrap_or(obstacle);
+            let cost = here.cost + toll * effort(run, rise);
             if !cell.closed && cost < cell.cost {
                 (cell.cost, cell.step) = (cost, step);
                 self.enqueue(next, cost + remaining(next));
             }
         }
         Some((spot, here.cost))
+    }
+
+    /// Orders the open spots by a new estimate.
+    pub fn rerank(&mut self, remaining: &dyn Fn(Spot) -> f32) {
+        for spot in std::mem::take(&mut self.open).into_vec().into_iter().map(unpack) {
+            if let Some(cell) = self.lattice.known(spot).filter(|cell| !cell.closed) {
+                self.enqueue(spot, cell.cost + remaining(spot));
+            }
+        }
     }
 
     /// The way to a closed spot, from the start.
@@ -83,4 +90,8 @@ impl<'w> Search<'w> {
     fn enqueue(&mut self, [col, row]: Spot, estimate: f32) {
         self.open.push(Reverse(u64::from(estimate.to_bits()) << 32 | (col as u64) << 16 | row as u64));
     }
+}
+
+fn unpack(Reverse(entry): Reverse<u64>) -> Spot {
+    [i32::from((entry >> 16) as u16), i32::from(entry as u16)]
 }

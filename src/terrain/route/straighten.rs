@@ -1,6 +1,7 @@
 //! Takes the lattice's zigzags out of a way, wherever a straight line is walkable and no harder.
 
-use super::lattice::{Ground, Lattice, Spot};
+use super::MAX_GRADE;
+use super::lattice::{Lattice, Spot};
 use super::search::effort;
 
 /// The steps that one straight line is first tried for, and the most that it replaces.
@@ -39,19 +40,19 @@ fn walk_line(lattice: &mut Lattice, from: Spot, to: Spot, mut budget: f32) -> Op
     for sample in 1..=samples {
         // Whole numbers keep a line along the lattice from straying into the next row.
         let scaled = [0, 1].map(|axis| from[axis] * samples + delta[axis] * sample);
-        let mut height = 0.0;
+        let (mut height, mut toll) = (0.0, 0.0);
         for corner in [[0, 0], [1, 0], [0, 1], [1, 1]] {
             let share =
                 |axis: usize| (scaled[axis] % samples - samples * (1 - corner[axis])).abs() as f32 / samples as f32;
             let weight = share(0) * share(1);
             if weight > 0.0 {
                 let cell = lattice.cell([0, 1].map(|axis| scaled[axis] / samples + corner[axis]))?;
-                (cell.ground == Ground::Walkable).then_some(())?;
+                toll += weight * cell.ground.toll()?;
                 height += weight * cell.height;
             }
         }
-        budget -= effort(run, height - last);
-        (budget >= 0.0).then_some(())?;
+        budget -= toll * effort(run, height - last);
+        (budget >= 0.0 && (height - last).abs() <= MAX_GRADE * run).then_some(())?;
         last = height;
     }
     Some(())
