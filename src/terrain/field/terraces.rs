@@ -1,7 +1,7 @@
 //! Benches and cliffs: each step of height does most of its climbing within a short part of itself.
 
 use crate::terrain::noise::fractal::visibility;
-use crate::terrain::noise::hash::{corner, fold, spread};
+use crate::terrain::noise::hash::{corner, line};
 use crate::terrain::noise::lanes::{ONE, Signal, Words, clamp, mix, smoothstep, split};
 use crate::terrain::settings::Terraces;
 
@@ -19,7 +19,7 @@ pub fn apply(terraces: &Terraces, seed: u32, cutoff: f64, heights: &mut Signal) 
     let (per_step, cliff) = (1.0 / step, 1.0 - sharpness);
     heights.map(|height| {
         let (index, along) = split(clamp(height * per_step, -4e6, 4e6));
-        let hash = corner(fold(spread(index, 0, seed)), Words::splat(seed));
+        let hash = corner(line(index, 0, seed), Words::splat(seed));
         let chance = |bits: Words| bits.signed() * (irregularity / 4_294_967_296.0);
         let foot = (chance(hash) + 0.5) * sharpness;
         let strength = (ONE - chance(hash << 8).abs() * 2.0) * strength;

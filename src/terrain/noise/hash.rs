@@ -22,22 +22,16 @@ pub fn unit(hash: u32) -> f32 {
     (hash >> 8) as f32 / 16_777_216.0
 }
 
-/// Spreads lattice indices along one axis over all 32 bits. [`fold`] finishes the job.
+/// The hash of a lattice column (axis 0) or row (axis 1). Two rounds, so that no distant stretch resembles this one.
 #[inline(always)]
-pub fn spread(index: Words, axis: usize, seed: u32) -> Words {
-    index * AXIS_MULTIPLIERS[axis] + Words::splat(seed)
+pub fn line(index: Words, axis: usize, seed: u32) -> Words {
+    fold(fold(index * AXIS_MULTIPLIERS[axis] + seed) * 0x21f0_aaad)
 }
 
-/// What [`spread`] gives for the next index, without its multiplication.
+/// Carries the high bits, which a multiplication mixes well, into the low ones.
 #[inline(always)]
-pub fn spread_next(spread: Words, axis: usize) -> Words {
-    spread + AXIS_MULTIPLIERS[axis]
-}
-
-/// Makes a spread index non-linear. Without this the plane would repeat along some oblique step.
-#[inline(always)]
-pub fn fold(spread: Words) -> Words {
-    spread ^ (spread >> 15)
+pub fn fold(hash: Words) -> Words {
+    hash ^ (hash >> 15)
 }
 
 /// The hash of a lattice point from those of its column and row. Its high bits are the good ones.

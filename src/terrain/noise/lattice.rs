@@ -105,25 +105,16 @@ impl Lattice {
     }
 
     /// The hashes of the lattice lines on either side of `cell`.
-    #[inline(always)]
-    pub fn lines(&self, axis: usize, cell: Words) -> [Words; 2] {
-        if self.cells > 0 {
-            return self.wrapped_lines(axis, cell);
-        }
-        let first = hash::spread(cell, axis, self.seeds[axis]);
-        [hash::fold(first), hash::fold(hash::spread_next(first, axis))]
-    }
-
     #[inline(never)]
-    fn wrapped_lines(&self, axis: usize, cell: Words) -> [Words; 2] {
-        let period = Words::splat(self.cells);
-        [cell, cell + Words::splat(1)].map(|index| {
+    pub fn lines(&self, axis: usize, cell: Words) -> [Words; 2] {
+        let (mut first, mut second) = (cell, cell + 1);
+        if self.cells > 0 {
             // The nearest multiple leaves a remainder within one period either side of zero.
-            let periods = round_to_word(index.signed() / self.cells as f32);
-            let remainder = index - periods * period;
-            let negative = remainder >> 31;
-            hash::fold(hash::spread(remainder + negative * period, axis, self.seeds[axis]))
-        })
+            let remainder = cell - round_to_word(cell.signed() / self.cells as f32) * self.cells;
+            first = remainder + (remainder >> 31) * self.cells;
+            second = (first + 1) - ((first + 1).equals(self.cells).to_bits() & self.cells);
+        }
+        [hash::line(first, axis, self.seeds[axis]), hash::line(second, axis, self.seeds[axis])]
     }
 }
 

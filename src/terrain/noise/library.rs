@@ -1,5 +1,7 @@
 //! The bases that the `noise` crate supplies, one sample at a time.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use noise::Vector2;
 use noise::core::worley::{ReturnType, distance_functions, worley_2d};
 use noise::core::{open_simplex::open_simplex_2d, simplex::simplex_2d, super_simplex::super_simplex_2d};
@@ -33,6 +35,24 @@ impl NoiseHasher for Hasher {
     }
 }
 
+/// What the crate's OpenSimplex leaves out: the three lattice points beyond the edges of a sample's triangle. Their
+/// reach extends into it, so without them the ground would have a small step along every edge.
+fn open_simplex_fringe(point: Vector2<f64>, hasher: &Hasher) -> f64 {
+    let (x, z) = (point.x + point.sum() * OPEN_SIMPLEX_SKEW, point.y + point.sum() * OPEN_SIMPLEX_SKEW);
+    let is_upper = (x - x.floor()) + (z - z.floor()) > 1.0;
+    let mut sum = 0.0;
+    for [east, south] in if is_upper { [[0, 0], [2, 0], [0, 2]] } else { [[1, 1], [1, -1], [-1, 1]] } {
+        let index = [x.floor() as isize + east, z.floor() as isize + south];
+        let unskew = (index[0] + index[1]) as f64 * SIMPLEX_SKEW;
+        let (x, z) = (point.x - unskew - index[0] as f64, point.y - unskew - index[1] as f64);
+        // The crate's eight gradients, in its order.
+        let (up, down) = ((x + z) * FRAC_1_SQRT_2, (x - z) * FRAC_1_SQRT_2);
+        let falloff = (2.0 - x * x - z * z).max(0.0);
+        sum += falloff * falloff * falloff * falloff * [x, -x, z, -z, up, -down, down, -up][hasher.hash(&index) % 8];
+    }
+    sum / 14.0
+}
+
 /// The noise at a position in cells, within ±1.
 fn sample(noise: Noise, seed: u32, x: f64, z: f64) -> f64 {
     let skew = match noise {
@@ -48,9 +68,9 @@ fn sample(noise: Noise, seed: u32, x: f64, z: f64) -> f64 {
     // The gains bring each one's peaks to just under 1.
     let value = match noise {
         Noise::Worley => worley_2d(&hasher, distance_functions::euclidean, ReturnType::Distance, point),
-        Noise::OpenSimplex => open_simplex_2d(point, &hasher) * 1.8,
+        Noise::OpenSimplex => (open_simplex_2d(point, &hasher) + open_simplex_fringe(point, &hasher)) * 1.8,
         Noise::SuperSimplex => super_simplex_2d(point, &hasher),
-        _ => simplex_2d(point, &hasher).0 * 1.3,
+        _ => simplex_2d(point, &hasher).0,
     };
     value.clamp(-1.0, 1.0)
 }

@@ -2,7 +2,7 @@
 
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::fractal::{FractalNoise, Spectrum, visibility};
-use crate::terrain::noise::hash::{corner, derive, fold, spread};
+use crate::terrain::noise::hash::{corner, derive, line};
 use crate::terrain::noise::lanes::{Floats, ONE, Words, ZERO, clamp, mix, quadrant_angle, smoothstep, splat, split};
 use crate::terrain::salt::Salt;
 use crate::terrain::settings::{FRACTIONS, HEIGHTS, Material, SLOPES, Settings, TEMPERATURES};
@@ -186,7 +186,7 @@ fn strata(height: Floats, mut thickness: f32, seed: u32, cutoff: f64) -> Floats 
     let mut sum = ZERO;
     for weight in [0.8, 0.5, 0.3] {
         let (bed, across) = split(clamp(height * (1.0 / thickness.max(1e-3)), -4e6, 4e6));
-        let shade = |bed: Words| corner(fold(spread(bed, 0, seed)), Words::splat(seed)).signed();
+        let shade = |bed: Words| corner(line(bed, 0, seed), Words::splat(seed)).signed();
         let blended = mix(shade(bed), shade(bed + Words::splat(1)), smoothstep(across * 3.0 - 1.0).0);
         sum += blended * (weight * visibility(f64::from(thickness) * 1.5, cutoff) / 2_147_483_648.0);
         thickness *= 0.27;
