@@ -1,0 +1,94 @@
+// Keeps the address bar at the present scene, and opens the links that arrive in it.
+import type { ExpandedSettings } from '#settings';
+import { World } from '../../world.ts';
+import { messageOf, type Notices } from '../ui/notices.ts';
+import { readLink, type Scene, writeLink } from './link.ts';
+import { remember } from './memory.ts';
+import { type Store, scenic } from './store.ts';
+import { applyLook, viewOf } from './terrain.ts';
+
+/** Safari allows 100 writes of the address in 30 s. */
+const WRITE_INTERVAL_MS = 400;
+
+export class Address {
+  readonly #store: Store;
+  readonly #notices: Notices;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  /** Links being opened. The address is theirs meanwhile. */
+  #opening = 0;
+  /** Whether the address holds a link that did not open in full. It then stays in the browser's history. */
+  #unopened = false;
+
+  constructor(store: Store, notices: Notices) {
+    this.#store = store;
+    this.#notices = notices;
+    store.addEventListener('change', () => this.#writeSoon());
+    store.terrain.addEventListener('viewchange', ({ detail }) => {
+      if (!this.#unopened || detail.source === 'user') this.#writeSoon();
+    });
+    new MutationObserver(() => this.#writeSoon()).observe(store.terrain, { attributeFilter: ['draw', 'controls'] });
+    addEventListener('hashchange', () => this.open());
+    remember('scene', () => (this.#unopened || this.#opening > 0 ? undefined : this.scene()));
+    if (location.hash) this.#writeSoon();
+  }
+
+  scene(): Scene & { settings: ExpandedSettings } {
+    const { settings, terrain } = this.#store;
+    return { settings, view: viewOf(terrain), draw: terrain.draw, controls: terrain.controls };
+  }
+
+  /** The URL of the present scene. */
+  async link(): Promise<string> {
+    return new URL(await writeLink(this.scene()), location.href).href;
+  }
+
+  /** Opens the link in the address bar, as a step that can be undone. */
+  async open(): Promise<void> {
+    const fragment = location.hash;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#opening++;
+    this.#unopened = true;
+    try {
+      const scene = fragment ? await readLink(fragment) : { settings: {} };
+      // As text, because a link that holds a mere string must not be taken for JSON.
+      const settings = await World.expand(JSON.stringify(scene.settings));
+      if (fragment !== location.hash) return;
+      const missing = await this.#show({ ...scene, settings });
+      if (missing.length > 0) this.#notices.fail('This link opened without an image', missing.join(' '));
+      else this.#notices.clear();
+      this.#unopened = missing.length > 0;
+    } catch (error) {
+      this.#notices.fail('This link could not be opened', error);
+    } finally {
+      this.#opening--;
+    }
+  }
+
+  /** Leaves out the images that cannot be loaded, and returns what was wrong with each. */
+  async #show(scene: Scene & { settings: ExpandedSettings }): Promise<string[]> {
+    const { settings, view } = scene;
+    try {
+      await this.#store.rewrite(() => ({ ...settings }), view ? () => view : scenic);
+      applyLook(this.#store.terrain, scene);
+      return [];
+    } catch (error) {
+      const { code, path } = error as { code?: string; path?: string };
+      const images = settings.images.filter((_, index) => path !== `images.${index}.src`);
+      if (code !== 'image' || images.length === settings.images.length) throw error;
+      return [messageOf(error), ...(await this.#show({ ...scene, settings: { ...settings, images } }))];
+    }
+  }
+
+  #writeSoon(): void {
+    if (this.#timer !== undefined || this.#opening > 0) return;
+    this.#timer = setTimeout(async () => {
+      this.#timer = undefined;
+      const before = location.href;
+      const link = await this.link();
+      if (location.href !== before || this.#opening > 0) return;
+      history[this.#unopened ? 'pushState' : 'replaceState'](null, '', link);
+      this.#unopened = false;
+    }, WRITE_INTERVAL_MS);
+  }
+}

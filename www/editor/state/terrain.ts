@@ -1,0 +1,64 @@
+// What the editor asks of the element.
+import type { EndlessTerrainElement } from '../../element/element.ts';
+import type { Controls, Draw, Position, View } from '../../element/types.ts';
+import type { Point, World } from '../../world.ts';
+
+export type Terrain = EndlessTerrainElement;
+
+/** How a world is shown. */
+export interface Look {
+  draw?: Draw | undefined;
+  controls?: Controls | undefined;
+}
+
+/** The codes of the errors that leave the world as it was. */
+export const WORLD_ERRORS = ['settings', 'image'];
+
+export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
+/** Settles when the element has taken, or refused, the settings that were last written. */
+export function nextWorld(terrain: Terrain): Promise<void> {
+  const done = new AbortController();
+  return new Promise<void>((resolve, reject) => {
+    terrain.addEventListener('worldchange', () => resolve(), done);
+    terrain.addEventListener('error', ({ detail }) => WORLD_ERRORS.includes(detail.code) && reject(detail), done);
+  }).finally(() => done.abort());
+}
+
+export function applyLook(terrain: Terrain, { draw = 'shaded', controls = 'fly' }: Look): void {
+  if (terrain.draw !== draw) terrain.draw = draw;
+  if (terrain.controls !== controls) terrain.controls = controls;
+}
+
+/** The editor starts only once there is a world, and a refused change leaves that one in place. */
+export const worldOf = (terrain: Terrain): World => terrain.world as World;
+
+/** The eye, by its height above the ground. */
+export function viewOf(terrain: Terrain): Required<Omit<View, 'y'>> {
+  const { x = 0, z = 0, height = 0, heading = 0, pitch = 0 } = terrain.view ?? {};
+  return { x, z, height, heading, pitch };
+}
+
+/** The ground in the middle of the picture, or straight ahead if that is sky or more than `reach` metres away. */
+export function groundAhead(terrain: Terrain, reach: number): Point {
+  const { left, top, width, height } = terrain.getBoundingClientRect();
+  const { x, z, heading } = viewOf(terrain);
+  const hit: Position | null = terrain.pick(left + width / 2, top + height / 2);
+  const distance = Math.min(hit ? Math.hypot(hit.x - x, hit.z - z) : reach, reach);
+  return {
+    x: Math.round(x + Math.sin(radians(heading)) * distance),
+    z: Math.round(z - Math.cos(radians(heading)) * distance),
+  };
+}
+
+/** A view down on to a square of `extent` metres about `center`. */
+export function overview(world: World, center: Point, extent: number, heading = 0): View {
+  const [back, up] = [extent * 1.1, extent * 0.85];
+  return {
+    x: center.x - Math.sin(radians(heading)) * back,
+    z: center.z + Math.cos(radians(heading)) * back,
+    y: Math.max(world.heightAt(center.x, center.z), world.seaLevel ?? -Infinity) + up,
+    heading,
+    pitch: -40,
+  };
+}

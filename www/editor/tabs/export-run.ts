@@ -1,0 +1,86 @@
+// The Export button, its progress, and the files that come of it.
+import type { ExportOptions, ExportResult } from '../../world.ts';
+import { button, download, h, icon } from '../ui/dom.ts';
+import type { Form } from '../ui/form.ts';
+import { bytes, plural } from '../ui/format.ts';
+import { labelOf } from '../ui/schema.ts';
+
+/** Browsers drop downloads that start in a burst. */
+const DOWNLOAD_GAP_MS = 150;
+
+async function downloadAll(files: ExportResult['files']): Promise<void> {
+  for (const { name, blob } of files) {
+    download(name, blob);
+    await new Promise((resolve) => setTimeout(resolve, DOWNLOAD_GAP_MS));
+  }
+}
+
+function resultView({ files, min, max, engineFields = [], for: engine }: ExportResult): HTMLElement[] {
+  const fileButtons = files.map(({ name, blob }) =>
+    h(
+      'button',
+      { type: 'button', class: 'file', onclick: () => download(name, blob) },
+      icon('download'),
+      h('span', { class: 'title' }, name),
+      h('span', { class: 'summary' }, bytes(blob.size)),
+    ),
+  );
+  const facts = engine
+    ? engineFields
+    : [
+        { field: 'Lowest', value: `${min.toFixed(2)} m` },
+        { field: 'Highest', value: `${max.toFixed(2)} m` },
+      ];
+  return [
+    h('div', { class: 'files' }, ...fileButtons),
+    button(`Download ${plural(files.length, 'file')}`, () => downloadAll(files), { icon: 'download' }),
+    h('h2', {}, engine ? `Enter these in ${labelOf(engine)}` : 'Height range'),
+    h(
+      'dl',
+      { class: 'facts' },
+      ...facts.map(({ field, value }) => h('div', {}, h('dt', {}, field), h('dd', {}, value))),
+    ),
+  ];
+}
+
+export function exportRunner({ store, notices }: Form, options: () => ExportOptions): HTMLElement {
+  let running: AbortController | undefined;
+  const start = button('Export', run, { icon: 'package', primary: true });
+  const cancel = button('Cancel', () => running?.abort());
+  const progress = h('progress', { 'aria-label': 'Export progress' });
+  const underWay = h('div', { class: 'under-way', hidden: true }, progress, cancel);
+  const result = h('div', { class: 'result' });
+
+  /** Swaps the button and the progress bar, and hands the focus over with them. */
+  function showRunning(shown: boolean): void {
+    const focused = (shown ? start : cancel) === document.activeElement;
+    [start.hidden, underWay.hidden] = [shown, !shown];
+    if (focused) (shown ? cancel : start).focus();
+  }
+
+  async function run(): Promise<void> {
+    running = new AbortController();
+    const { signal } = running;
+    const onProgress = (done: number) => {
+      if (!signal.aborted) progress.value = done;
+    };
+    notices.clear();
+    result.replaceChildren();
+    progress.value = 0;
+    showRunning(true);
+    try {
+      await store.flushed();
+      // Below the view's own chunks, so that flying on meanwhile stays smooth.
+      const exported = await store.world.export({ ...options(), signal, onProgress, priority: 'low' });
+      result.append(...resultView(exported));
+      result.scrollIntoView({ block: 'nearest' });
+      notices.tell(`Exported ${plural(exported.files.length, 'file')}, ready to download`);
+    } catch (error) {
+      if (signal.aborted) notices.tell('Export cancelled');
+      else notices.fail('The export failed', error);
+    }
+    showRunning(false);
+  }
+
+  return h('div', { class: 'section' }, start, underWay, result);
+}

@@ -1,0 +1,29 @@
+// Sun, sky and sea.
+import { type Option, segmented } from '../ui/controls.ts';
+import type { Form } from '../ui/form.ts';
+import { section } from '../ui/sections.ts';
+
+const HOURS: Option[] = [
+  ['6.4', 'Dawn'],
+  ['9', 'Morning'],
+  ['12', 'Noon'],
+  ['17', 'Evening'],
+  ['17.9', 'Dusk'],
+];
+
+export function lightTab(form: Form): HTMLElement[] {
+  const time = form.bind<number>('light.time');
+  const hours = segmented('Time of day', HOURS, {
+    get: () => String(time.get()),
+    set: (hour) => time.set(Number(hour)),
+  });
+  return [
+    section('Sun and sky', hours, ...form.fields('light')),
+    section(
+      'Water',
+      form.field('water.enabled', 'Sea'),
+      form.field('seaLevel'),
+      ...form.fields('water', form.otherKeys('water', ['enabled'])),
+    ),
+  ];
+}

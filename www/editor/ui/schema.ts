@@ -1,0 +1,52 @@
+// world.schema.json, from which the controls take their kinds, ranges, units and help.
+
+/** As much of JSON Schema as the settings use. */
+export interface Schema {
+  type: string | string[];
+  description?: string | undefined;
+  default?: unknown;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+  pattern?: string;
+  enum?: string[];
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+  properties?: Record<string, Schema>;
+}
+
+const UNITS: [RegExp, string][] = [
+  [/°C per kilometre/, '°C/km'],
+  [/in °C/, '°C'],
+  [/in degrees/, '°'],
+  [/^The hour/, 'h'],
+  [/^Metres|(, in|many) metres|x and z in metres/, 'm'],
+];
+
+export async function loadSchema(): Promise<Schema> {
+  const url = new URL('./world.schema.json', import.meta.url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.json();
+}
+
+/** The description of the setting at a dotted path. */
+export function schemaAt(root: Schema, path: string): Schema {
+  return path.split('.').reduce((parent, key) => {
+    const child = parent.items ?? parent.properties?.[key];
+    if (!child) throw new Error(`world.schema.json has no ${path}`);
+    return child;
+  }, root);
+}
+
+export function unitOf({ description = '' }: Schema): string {
+  return UNITS.find(([words]) => words.test(description))?.[1] ?? '';
+}
+
+/** `afterErosion` and `low-poly` as "After erosion" and "Low poly". */
+export function labelOf(name: string): string {
+  const plain = name.replace(/[A-Z]/g, ' $&').replaceAll('-', ' ').toLowerCase();
+  const words = plain.replace('color', 'colour').replace('center', 'centre');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
