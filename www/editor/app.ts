@@ -3,7 +3,7 @@ import { loadEngine } from '../engine/index.ts';
 import { Files } from './files.ts';
 import { Hood } from './hood/hood.ts';
 import { Minimap } from './minimap.ts';
-import { Panel, phone, type Tab } from './panel.ts';
+import { Panel, type Tab } from './panel.ts';
 import { loadPresets } from './presets.ts';
 import { showShare } from './share.ts';
 import { Address } from './state/address.ts';
@@ -49,9 +49,10 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices): 
   const actions = toolbar(form, files, () => showShare(address, presets));
   root.prepend(panel.element, actions, hood.element, minimap.element, helpTip(panel.element), files.dropZone);
 
-  // A phone has room for one sheet.
-  panel.addEventListener('toggle', () => phone.matches && panel.open && hood.setOpen(false));
-  hood.addEventListener('toggle', () => phone.matches && hood.open && panel.close());
+  const crowded = matchMedia('(width < 1200px)');
+  panel.addEventListener('toggle', () => crowded.matches && panel.open && hood.setOpen(false));
+  hood.addEventListener('toggle', () => crowded.matches && hood.open && panel.close());
+  crowded.addEventListener('change', () => crowded.matches && panel.open && hood.setOpen(false));
   files.addEventListener('image', async () => {
     await store.flushed();
     panel.show(tabs.indexOf(shape));
@@ -64,6 +65,7 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices): 
   new MutationObserver(() => refresh(root)).observe(terrain, { attributes: true });
   addEventListener('pointerdown', () => store.beginGesture(), { capture: true });
   addEventListener('keydown', ({ repeat }) => repeat || store.beginGesture(), { capture: true });
+  addEventListener('keydown', ({ key }) => key === 'Tab' && document.body.toggleAttribute('data-tabbed', true));
   return address;
 }
 

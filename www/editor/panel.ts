@@ -11,7 +11,7 @@ export interface Tab {
 }
 
 /** As in the style sheets. */
-export const phone = matchMedia('(width < 720px)');
+const phone = matchMedia('(width < 720px)');
 
 /** Sends `toggle` when it opens or closes. */
 export class Panel extends EventTarget {

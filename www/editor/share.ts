@@ -16,7 +16,7 @@ function attribute(name: string, value: string): string {
   return ` ${name}=${quote}${escaped}${quote}`;
 }
 
-async function snippetOf(scene: Scene & { settings: ExpandedSettings }, presets: Presets): Promise<string> {
+async function snippetOf(scene: Scene<ExpandedSettings>, presets: Presets): Promise<string> {
   const { settings, view, draw, controls } = scene;
   const [preset] = [...presets].find(([, known]) => sameWorld(known, settings)) ?? [];
   const hosted = await mapImages(settings, (src) =>

@@ -5,6 +5,7 @@ import { optionsOf, segmented } from '../ui/controls.ts';
 import { button, h, icon, liveText, refresh, uniqueId } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
 import { bytes, count, duration } from '../ui/format.ts';
+import { notedSection } from '../ui/sections.ts';
 import { Timeline } from './timeline.ts';
 import { travellers } from './travellers.ts';
 
@@ -27,7 +28,7 @@ export class Hood extends EventTarget {
   #figuresTimer: ReturnType<typeof setTimeout> | undefined;
   #frameRequest = 0;
   #frameGap = 0;
-  #lastJump = 'Jump to fresh ground on each pool, and compare.';
+  #lastJump = 'Try it on each pool, and compare.';
 
   constructor(form: Form, engine: Engine) {
     super();
@@ -101,37 +102,24 @@ export class Hood extends EventTarget {
     const jump = () => notices.guard('The jump failed', this.#jump());
     const { canvas, legend } = this.#timeline;
     new ResizeObserver(() => this.#timeline.draw(this.#pool()?.workers ?? 0)).observe(canvas);
+    const meters = h(
+      'dl',
+      { class: 'meters' },
+      fact('Queued', () => String(this.#queued())),
+      fact('Running', () => String(this.#pool()?.inFlight ?? 0)),
+      fact('Done', () => count(this.#pool()?.completed ?? 0)),
+      fact('Frame', () => duration(this.#frameGap)),
+      fact('Memory', () => bytes(store.terrain.stats.bytes)),
+    );
     return [
-      h(
-        'dl',
-        { class: 'meters' },
-        fact('Queued', () => String(this.#queued())),
-        fact('Running', () => String(this.#pool()?.inFlight ?? 0)),
-        fact('Done', () => count(this.#pool()?.completed ?? 0)),
-        fact('Frame', () => duration(this.#frameGap)),
-        fact('Script', () => duration(store.terrain.stats.frameMs)),
-        fact('Memory', () => bytes(store.terrain.stats.bytes)),
-      ),
-      h('div', {}, canvas, legend),
+      h('div', {}, meters, canvas, legend),
       h(
         'div',
-        { class: 'columns' },
-        h(
-          'div',
-          { class: 'fields' },
-          h('h2', {}, 'Pool'),
-          segmented('Pool', optionsOf(POOLS), pool),
-          liveText('p', 'note reason', () => this.#pool()?.poolReason ?? ''),
-        ),
-        h(
-          'div',
-          { class: 'fields' },
-          h('h2', {}, 'Give it work'),
-          button(`Jump ${JUMP / 1000} km`, jump, { icon: 'play' }),
-          liveText('p', 'note', () => this.#lastJump),
-        ),
+        { class: 'switches' },
+        notedSection('Pool', segmented('Pool', optionsOf(POOLS), pool), () => this.#pool()?.poolReason ?? ''),
+        notedSection('Give it work', button(`Jump ${JUMP / 1000} km`, jump, { icon: 'play' }), () => this.#lastJump),
+        ...travellers(this.#form),
       ),
-      travellers(this.#form),
     ];
   }
 
@@ -161,19 +149,24 @@ export class Hood extends EventTarget {
   #watch(): void {
     const { terrain } = this.#form.store;
     let [before, active, frames] = [performance.now(), performance.now(), terrain.stats.frames];
+    /** The chart's clock leaves out the milliseconds in which it stood still. */
+    let skipped = 0;
     const sample = () => {
-      const [time, stats, spans, queued] = [
-        performance.now(),
-        terrain.stats,
-        takeTimeline(this.#engine),
-        this.#queued(),
-      ];
+      const [time, stats, queued] = [performance.now(), terrain.stats, this.#queued()];
+      const spans = takeTimeline(this.#engine).map((job) => ({
+        ...job,
+        start: job.start - skipped,
+        end: job.end - skipped,
+      }));
       const drew = stats.frames !== frames;
-      if (drew || spans.length > 0 || queued > 0) active = time;
+      if (drew || spans.length > 0 || queued > 0 || this.#pool()?.inFlight) active = time;
       if (time - active < LINGER_MS) {
         this.#frameGap = time - before;
-        this.#timeline.add({ time, gap: this.#frameGap, script: drew ? stats.frameMs : 0, queued }, spans);
+        const script = drew ? stats.frameMs : 0;
+        this.#timeline.add({ time: time - skipped, gap: this.#frameGap, script, queued }, spans);
         this.#timeline.draw(stats.workers);
+      } else {
+        skipped += time - before;
       }
       [before, frames] = [time, stats.frames];
       this.#refreshSoon();

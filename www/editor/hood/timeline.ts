@@ -16,7 +16,7 @@ const WINDOW_MS = 5000;
 /** A frame this long fills its lane. */
 const SLOW_FRAME_MS = 100;
 /** In CSS pixels. */
-const LAYOUT = { labels: 66, jobs: 72, graph: 28, gap: 6 };
+const LAYOUT = { labels: 60, jobs: 64, graph: 26, gap: 4 };
 const HEIGHT = LAYOUT.jobs + 2 * (LAYOUT.graph + LAYOUT.gap);
 const INK = { label: '#a3adba', lane: '#ffffff0d', queue: '#a99bff', gap: '#59667a', script: '#ffd479' };
 const JOB_COLOURS = ['#6cc7f0', '#7ddba3', '#f59ac0', '#ffb067', '#c9d46b'];

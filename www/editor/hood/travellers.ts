@@ -3,9 +3,10 @@ import type { Session } from '../../session/session.ts';
 import type { Point } from '../../world.ts';
 import { groundAhead, overview, viewOf } from '../state/terrain.ts';
 import { optionsOf, segmented } from '../ui/controls.ts';
-import { button, h, liveText } from '../ui/dom.ts';
+import { button, h } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
 import { plural } from '../ui/format.ts';
+import { notedSection } from '../ui/sections.ts';
 
 const MODES = {
   single: 'Logic and network share the page’s thread.',
@@ -19,7 +20,7 @@ const SPREAD = 14;
 /** Metres a second: a run, which shows from the air. */
 const SPEED = 9;
 
-export function travellers({ store, notices }: Form): HTMLElement {
+export function travellers({ store, notices }: Form): HTMLElement[] {
   const { terrain } = store;
   let session: Session | undefined;
   /** Reading the list parses it, so its length is kept here. */
@@ -77,32 +78,23 @@ export function travellers({ store, notices }: Form): HTMLElement {
   });
 
   const status = () => {
-    if (!session || total === 0) return 'They walk in lockstep, and reach the same state in every mode.';
+    if (!session || total === 0) return 'Add some, then double-click the ground to send them there.';
     const hash = session.checkpoint ? ` · hash ${session.checkpoint.hash.slice(0, 8)}` : '';
-    return `${plural(total, 'traveller')} · ${session.threading} · tick ${session.tick}${hash}. Double-click the ground to send them.`;
+    return `${plural(total, 'traveller')} · ${session.threading} · tick ${session.tick}${hash}`;
   };
   const mode = { get: () => terrain.threading, set: (name: string) => terrain.setAttribute('threading', name) };
-  return h(
+  const buttons = h(
     'div',
-    { class: 'columns' },
-    h(
-      'div',
-      { class: 'fields' },
-      h('h2', {}, 'Thread mode'),
-      segmented('Thread mode', optionsOf(Object.keys(MODES)), mode),
-      liveText('p', 'note', () => MODES[terrain.threading]),
-    ),
-    h(
-      'div',
-      { class: 'fields' },
-      h('h2', {}, 'Travellers'),
-      h(
-        'div',
-        { class: 'buttons' },
-        ...[10, 200].map((count) => button(`Add ${count}`, () => attempt(add(count)))),
-        button('Clear', () => attempt(clear())),
-      ),
-      liveText('p', 'note', status),
-    ),
+    { class: 'buttons' },
+    ...[10, 200].map((count) => button(`Add ${count}`, () => attempt(add(count)))),
+    button('Clear', () => attempt(clear())),
   );
+  return [
+    notedSection(
+      'Thread mode',
+      segmented('Thread mode', optionsOf(Object.keys(MODES)), mode),
+      () => MODES[terrain.threading],
+    ),
+    notedSection('Travellers', buttons, status),
+  ];
 }

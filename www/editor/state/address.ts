@@ -32,7 +32,7 @@ export class Address {
     if (location.hash) this.#writeSoon();
   }
 
-  scene(): Scene & { settings: ExpandedSettings } {
+  scene(): Scene<ExpandedSettings> {
     const { settings, terrain } = this.#store;
     return { settings, view: viewOf(terrain), draw: terrain.draw, controls: terrain.controls };
   }
@@ -66,7 +66,7 @@ export class Address {
   }
 
   /** Leaves out the images that cannot be loaded, and returns what was wrong with each. */
-  async #show(scene: Scene & { settings: ExpandedSettings }): Promise<string[]> {
+  async #show(scene: Scene<ExpandedSettings>): Promise<string[]> {
     const { settings, view } = scene;
     try {
       await this.#store.rewrite(() => ({ ...settings }), view ? () => view : scenic);

@@ -6,8 +6,8 @@ import type { Controls, Draw, View } from '../../element/types.ts';
 import type { Look } from './terrain.ts';
 
 /** All that it takes to draw the same picture again. */
-export interface Scene extends Look {
-  settings: WorldSettings;
+export interface Scene<Settings extends WorldSettings = WorldSettings> extends Look {
+  settings: Settings;
   view?: View | undefined;
 }
 

@@ -76,11 +76,10 @@ export function worldTab(form: Form, presets: Presets): HTMLElement[] {
     );
     node.replaceChildren(...entries);
   });
-  const drawModes = optionsOf(DRAW_MODES).with(-1, ['lod', 'LOD']);
   return [
     section('Presets', presetGrid(form, presets)),
     section('Seed', seedRow(form)),
-    section('Draw mode', segmented('Draw mode', drawModes, attribute('draw'))),
+    section('Draw mode', segmented('Draw mode', optionsOf(DRAW_MODES), attribute('draw'))),
     section('Quality', segmented('Quality', optionsOf(QUALITIES), attribute('quality'))),
     section('Movement', segmented('Movement', optionsOf(CONTROLS), attribute('controls')), legend),
   ];

@@ -77,7 +77,7 @@ function slider(label: string, schema: Schema, binding: Binding<number>): HTMLEl
 
 /** A drop-down list, whose options may change. */
 export function select(options: () => Option[], binding: Binding<string>): HTMLSelectElement {
-  const list = h('select', { class: 'box', onchange: () => binding.set(list.value) });
+  const list: HTMLSelectElement = h('select', { class: 'box', onchange: () => binding.set(list.value) });
   let shown = '';
   return live(list, () => {
     const wanted = options();
@@ -101,14 +101,18 @@ export function segmented(label: string, options: Option[], binding: Binding<str
 }
 
 export function checkbox(binding: Binding<boolean>, role?: 'switch'): HTMLInputElement {
-  const input = h('input', { type: 'checkbox', role, onchange: () => binding.set(input.checked) });
+  const input: HTMLInputElement = h('input', { type: 'checkbox', role, onchange: () => binding.set(input.checked) });
   return live(input, () => {
     input.checked = binding.get();
   });
 }
 
 export function swatch(binding: Binding<string>, label?: string): HTMLInputElement {
-  const input = h('input', { type: 'color', 'aria-label': label, oninput: () => binding.set(input.value) });
+  const input: HTMLInputElement = h('input', {
+    type: 'color',
+    'aria-label': label,
+    oninput: () => binding.set(input.value),
+  });
   return live(input, () => {
     if (input.value !== binding.get()) input.value = binding.get();
   });

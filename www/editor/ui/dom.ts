@@ -78,6 +78,11 @@ export function download(name: string, blob: Blob): void {
 
 /** Opens the browser's file chooser. */
 export function chooseFiles(accept: string, use: (files: File[]) => unknown): void {
-  const input = h('input', { type: 'file', accept, multiple: true, onchange: () => use([...(input.files ?? [])]) });
+  const input: HTMLInputElement = h('input', {
+    type: 'file',
+    accept,
+    multiple: true,
+    onchange: () => use([...(input.files ?? [])]),
+  });
   input.click();
 }

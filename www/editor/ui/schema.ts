@@ -24,6 +24,8 @@ const UNITS: [RegExp, string][] = [
   [/^Metres|(, in|many) metres|x and z in metres/, 'm'],
 ];
 
+const SPELLINGS: Record<string, string> = { fbm: 'fBm', lod: 'LOD', 'terrain-rgb': 'Terrain-RGB' };
+
 export async function loadSchema(): Promise<Schema> {
   const url = new URL('./world.schema.json', import.meta.url);
   const response = await fetch(url);
@@ -46,6 +48,7 @@ export function unitOf({ description = '' }: Schema): string {
 
 /** `afterErosion` and `low-poly` as "After erosion" and "Low poly". */
 export function labelOf(name: string): string {
+  if (name in SPELLINGS) return SPELLINGS[name] as string;
   const plain = name.replace(/[A-Z]/g, ' $&').replaceAll('-', ' ').toLowerCase();
   const words = plain.replace('color', 'colour').replace('center', 'centre');
   return words.charAt(0).toUpperCase() + words.slice(1);

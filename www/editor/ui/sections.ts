@@ -1,8 +1,13 @@
 // The parts that a tab is laid out with.
-import { type Child, h, icon, uniqueId } from './dom.ts';
+import { type Child, h, icon, liveText, uniqueId } from './dom.ts';
 
 export function section(title: string, ...children: Child[]): HTMLElement {
   return h('section', { class: 'section' }, h('h2', {}, title), ...children);
+}
+
+/** One control under a heading, with a line below it that may change. */
+export function notedSection(title: string, control: Child, note: () => string): HTMLElement {
+  return h('div', { class: 'fields' }, h('h2', {}, title), control, liveText('p', 'note', note));
 }
 
 export interface Fold {
