@@ -57,6 +57,8 @@ impl Target {
         }
         gl.bind_framebuffer(Gl::READ_FRAMEBUFFER, Some(&self.framebuffer));
         gl.bind_framebuffer(Gl::DRAW_FRAMEBUFFER, None);
+        // Chromium clears a canvas that it has shown at the next draw. A blit does not count as one, and would be wiped.
+        gl.clear(Gl::COLOR_BUFFER_BIT);
         gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
     }
 }
