@@ -14,7 +14,10 @@ pub fn fold(hash: u32) -> u32 {
 }
 
 pub fn line(index: i64, axis: usize, seed: u32) -> u32 {
-    fold((index as u32).wrapping_mul([0x9e37_79b1, 0x85eb_ca77][axis]).wrapping_add(seed))
+    fold(
+        fold((index as u32).wrapping_mul([0x9e37_79b1, 0x85eb_ca77][axis]).wrapping_add(seed))
+            .wrapping_mul(0x21f0_aaad),
+    )
 }
 
 pub fn corner(column: u32, row: u32) -> u32 {

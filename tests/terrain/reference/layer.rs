@@ -100,7 +100,9 @@ impl ReferenceLayer {
                         if fractal == Fractal::Ridged { (folded * -1.0 + 1.0, 1.0) } else { (folded, 3.0) };
                     let closed = (height * -opening + 1.0).clamp(0.0, 1.0);
                     sum = sum + height * open * weight;
-                    open = open * (closed * closed * -damping + 1.0);
+                    if shown > 0.0 {
+                        open = open * (closed * closed * -damping + 1.0);
+                    }
                 }
                 Fractal::SlopeDamped => {
                     let base = self.base(lattice, [0, 1].map(|axis| Dual::<2>::coordinate(point[axis].value, axis)));

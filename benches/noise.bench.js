@@ -1,0 +1,152 @@
+// The height kernels through `World.heightmap` on one thread in Chromium, beside other ways to get the same heights.
+import { buildPeer, median, table, times, withBrowser } from './support/index.js';
+
+const PRESETS = ['alpine', 'islands', 'canyon', 'dunes', 'fjords', 'classic'];
+const TURNS = 7;
+const TURN_MS = 25;
+
+const peerUrls = buildPeer('noise_peers', 'terrain');
+
+/** The example settings of the manual, with changes to their one layer and to the world. */
+const example = (layer = {}, world = {}) => ({
+  version: 1,
+  seed: 7,
+  layers: [
+    {
+      noise: 'perlin',
+      fractal: 'fbm',
+      scale: 256,
+      octaves: 6,
+      persistence: 0.5,
+      lacunarity: 2,
+      amplitude: 100,
+      ...layer,
+    },
+  ],
+  ...world,
+});
+const warp = { strength: 80, scale: 512, octaves: 3 };
+
+/** Runs in the page. Defines `contestant(kind, settings)`, which gives a function from a region to its heights. */
+async function prepare({ glue, wasm }) {
+  const { World } = await import('endless-terrain/world');
+  const peers = await import(glue);
+  await peers.default({ module_or_path: wasm });
+  const { default: FastNoiseLite } = await import('/node_modules/fastnoise-lite/FastNoiseLite.js');
+  const { createNoise2D } = await import('/node_modules/simplex-noise/dist/esm/simplex-noise.js');
+
+  // Each library has its own loop, so that the call within it stays monomorphic.
+  const fastNoiseLite = ({ scale, octaves, amplitude }) => {
+    const noise = new FastNoiseLite(7);
+    noise.SetNoiseType(FastNoiseLite.NoiseType.Perlin);
+    noise.SetFractalType(FastNoiseLite.FractalType.FBm);
+    noise.SetFractalOctaves(octaves);
+    noise.SetFrequency(1 / scale);
+    return ({ x, z, size, spacing }) => {
+      const heights = new Float32Array(size * size);
+      for (let row = 0; row < size; row++) {
+        for (let col = 0; col < size; col++) {
+          heights[row * size + col] = noise.GetNoise(x + col * spacing, z + row * spacing) * amplitude;
+        }
+      }
+      return heights;
+    };
+  };
+  const simplexNoise = ({ scale, octaves, amplitude }) => {
+    const noise = createNoise2D();
+    return ({ x, z, size, spacing }) => {
+      const heights = new Float32Array(size * size);
+      for (
+        let octave = 0, step = 1 / scale, weight = amplitude / 2;
+        octave < octaves;
+        octave++, step *= 2, weight /= 2
+      ) {
+        for (let row = 0; row < size; row++) {
+          for (let col = 0; col < size; col++) {
+            heights[row * size + col] += noise((x + col * spacing) * step, (z + row * spacing) * step) * weight;
+          }
+        }
+      }
+      return heights;
+    };
+  };
+
+  window.contestant = async (kind, settings) => {
+    if (kind === 'fastnoise-lite') return fastNoiseLite(settings.layers[0]);
+    if (kind === 'simplex-noise') return simplexNoise(settings.layers[0]);
+    if (kind === 'world') {
+      const world = await World.create(settings, { workers: 0 });
+      return (region) => world.heightmap(region);
+    }
+    const peer = new peers.Peer(kind, JSON.stringify(settings));
+    return ({ x, z, size, spacing }) => peer.heightmap(x, z, size, spacing);
+  };
+}
+
+/** Runs in the page. The contestants take turns, so a change in the machine's speed falls on them all. */
+async function takeTurns({ kinds, settings, size, spacing, turns, turnMs }) {
+  const contestants = await Promise.all(kinds.map((kind) => window.contestant(kind, settings)));
+  const results = kinds.map(() => []);
+  // The first two turns let the compilers reach their top tier.
+  for (let turn = -2; turn < turns; turn++) {
+    for (const [index, heightmap] of contestants.entries()) {
+      const start = performance.now();
+      let calls = 0;
+      do {
+        await heightmap({ x: calls++ * size * spacing, z: turn * size * spacing, size, spacing });
+      } while (performance.now() - start < turnMs);
+      if (turn >= 0) results[index].push(((performance.now() - start) * 1e6) / (calls * size * size));
+    }
+  }
+  return results;
+}
+
+await withBrowser(async ({ open }) => {
+  const page = await open('', { isolated: true, element: false });
+  await page.evaluate(prepare, peerUrls);
+
+  /** Median nanoseconds a sample for each kind. Every call is at coordinates that its contestant has not seen. */
+  const measure = async (kinds, settings, { size = 256, spacing = 1, turns = TURNS } = {}) =>
+    (await page.evaluate(takeTurns, { kinds, settings, size, spacing, turns, turnMs: TURN_MS })).map(median);
+
+  const fbm = [];
+  for (const [size, scale, turns] of [
+    [256, 256, 31],
+    [33, 256],
+    [65, 256],
+    [1025, 256, 3],
+    [256, 32],
+    [256, 4096],
+  ]) {
+    const kinds = ['world', 'noise', 'fastnoise-lite', 'simplex-noise'];
+    const [ours, ...others] = await measure(kinds, example({ scale }), { size, turns });
+    fbm.push([`${size}²`, scale, ours, ...others, times(others[0] / ours), turns === 31 ? '25×' : '']);
+  }
+  table(
+    'Perlin fBm of 6 octaves at spacing 1 (ns a sample)',
+    ['Grid', 'Scale', 'World.heightmap', 'noise crate', 'fastnoise-lite', 'simplex-noise', 'Over noise', 'Target'],
+    fbm,
+  );
+
+  const recipes = [];
+  for (const [name, settings, peer, target] of [
+    ...['perlin', 'value'].map((noise) => [noise, example({ noise }), 'scalar']),
+    ...['simplex', 'open-simplex', 'super-simplex', 'worley'].map((noise) => [noise, example({ noise })]),
+    ...['dunes', 'valleys'].map((noise) => [noise, example({ noise }), 'scalar']),
+    ...['ridged', 'billow', 'slope-damped'].map((fractal) => [`${fractal} perlin`, example({ fractal }), 'scalar']),
+    ['perlin, warped by 3 octaves', example({ warp }), 'noise', '6×'],
+    ['perlin, eroded by 5 octaves', example({}, { erosion: { strength: 0.3, scale: 100 } }), 'scalar'],
+    ...PRESETS.map((preset) => [`preset ${preset}`, { preset, seed: 7 }, 'scalar', preset === 'alpine' ? '6×' : '']),
+  ]) {
+    const [ours, theirs] = await measure(peer ? ['world', peer] : ['world'], settings, { turns: target ? 15 : 3 });
+    const baseline = peer
+      ? [peer === 'noise' ? 'noise crate' : 'scalar f64', theirs, times(theirs / ours)]
+      : ['', '', ''];
+    recipes.push([name, ours, ...baseline, target ?? '']);
+  }
+  table(
+    'Bases, fractals, warp, erosion and presets, 256² at spacing 1 (ns a sample; 6 octaves unless a preset)',
+    ['Recipe', 'World.heightmap', 'Baseline', 'Its time', 'Speed-up', 'Target'],
+    recipes,
+  );
+});
