@@ -72,3 +72,7 @@ macro_rules! require {
     };
 }
 use require;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/world.md")]
+struct Manual;
