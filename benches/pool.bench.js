@@ -2,8 +2,7 @@
 import { buildPeer, figure, median, publish, table, times, withBrowser } from './support/index.js';
 
 const WORKERS = 2;
-const ROUNDS = 5;
-const CASES = { increment: 'small', fill: '64 kB result', refill: '64 kB each way' };
+const CASES = { increment: 'small', read: '64 kB result, read', fill: '64 kB result, kept', refill: '64 kB each way' };
 const PEERS = ['Comlink', 'workerpool'];
 
 /** The peers' jobs, given how the library marks a result for transfer. */
@@ -39,6 +38,10 @@ async function setUp({ urls, workers }) {
   const remotes = Array.from({ length: workers }, () => Comlink.wrap(new Worker(urls.comlink)));
   const rival = workerpool.pool(urls.workerpool, { minWorkers: workers, maxWorkers: workers });
   let turn = 0;
+  const withRead =
+    (call) =>
+    (job, ...args) =>
+      job === 'read' ? call('fill', ...args).then((bytes) => new Uint8Array(bytes).at(-1)) : call(job, ...args);
   globalThis.bench = {
     ours,
     pools,
@@ -46,33 +49,30 @@ async function setUp({ urls, workers }) {
       workers: pool('workers'),
       rayon: pool('rayon'),
       inline: pool('inline'),
-      Comlink(job, ...args) {
+      Comlink: withRead((job, ...args) => {
         for (const bytes of buffersOf(args)) Comlink.transfer(bytes, [bytes]);
         return remotes[turn++ % workers][job](...args);
-      },
-      workerpool: (job, ...args) => rival.exec(job, args, { transfer: buffersOf(args) }),
+      }),
+      workerpool: withRead((job, ...args) => rival.exec(job, args, { transfer: buffersOf(args) })),
     },
   };
 }
 
-/** Runs in the page: jobs a second with `width` of them outstanding, and the median round trip in µs. */
+/** Runs in the page: jobs a second, with `width` of them outstanding. */
 async function measure({ contender, job, width, ms }) {
   const call = bench.contenders[contender];
-  const trips = [];
   const start = performance.now();
+  let count = 0;
   const chain = async () => {
     let bytes = job === 'refill' ? new ArrayBuffer(65536) : 65536;
-    for (let now = performance.now(), value = 1; now - start < ms; value = (value + 1) % 256) {
-      const result = await (job === 'increment' ? call(job, value) : call(job, bytes, value));
-      if ((job === 'increment' ? result - 1 : new Uint8Array(result)[65535]) !== value) throw new Error('wrong result');
+    for (let value = 1; performance.now() - start < ms; value = (value % 255) + 1, count++) {
+      const result = await (job === 'increment' ? call(job, value - 1) : call(job, bytes, value));
+      if ((result instanceof ArrayBuffer ? new Uint8Array(result).at(-1) : result) !== value) throw new Error('wrong');
       if (job === 'refill') bytes = result;
-      trips.push(performance.now() - now);
-      now = performance.now();
     }
   };
   await Promise.all(Array.from({ length: width }, chain));
-  const rate = (trips.length / (performance.now() - start)) * 1000;
-  return { rate, latency: trips.sort((a, b) => a - b)[trips.length >> 1] * 1000 };
+  return (count / (performance.now() - start)) * 1000;
 }
 
 /** Runs in the page: posts a second through the dispatcher, `queueMicrotask` and a `MessageChannel`. */
@@ -110,32 +110,33 @@ await withBrowser(async ({ open }) => {
   await page.evaluate(setUp, { urls, workers: WORKERS });
   const contenders = ['workers', 'rayon', 'inline', ...PEERS];
 
-  const rows = [];
-  for (const [job, label] of Object.entries(CASES)) {
-    const samples = Object.fromEntries(contenders.map((name) => [name, { latency: [], rate: [] }]));
-    // Contenders take turns, so that a slow spell of the machine falls on all. The first round warms up.
-    for (let round = 0; round <= ROUNDS; round++) {
-      for (const contender of contenders) {
-        const { latency } = await page.evaluate(measure, { contender, job, width: 1, ms: 60 });
-        const { rate } = await page.evaluate(measure, { contender, job, width: 256, ms: 160 });
-        if (round === 0) continue;
-        samples[contender].latency.push(latency);
-        samples[contender].rate.push(rate);
+  /** Each contender's median rate. They take turns, so that a slow spell of the machine falls on all. */
+  const takeTurns = async (rounds, options) => {
+    const samples = contenders.map(() => []);
+    for (let round = 0; round < rounds; round++) {
+      for (const [index, contender] of contenders.entries()) {
+        samples[index].push(await page.evaluate(measure, { contender, ...options }));
       }
     }
-    const of = (name, field) => median(samples[name][field]);
-    const bestRate = Math.max(...PEERS.map((name) => of(name, 'rate')));
-    const bestLatency = Math.min(...PEERS.map((name) => of(name, 'latency')));
+    return Object.fromEntries(contenders.map((name, index) => [name, median(samples[index])]));
+  };
+  await takeTurns(2, { job: 'refill', width: 8, ms: 100 });
+
+  const rows = [];
+  for (const [job, label] of Object.entries(CASES)) {
+    const trips = await takeTurns(40, { job, width: 1, ms: 5 });
+    const rates = await takeTurns(7, { job, width: 64, ms: 100 });
+    const [bestTrips, bestRate] = [trips, rates].map((of) => Math.max(...PEERS.map((name) => of[name])));
     for (const name of contenders) {
-      const [latency, rate] = [of(name, 'latency'), of(name, 'rate')];
-      rows.push([label, name, latency, times(latency / bestLatency), rate, times(rate / bestRate)]);
+      const [trip, rate] = [trips[name], rates[name]];
+      rows.push([label, name, 1e6 / trip, times(bestTrips / trip), rate, times(rate / bestRate)]);
     }
   }
   const strays = await page.evaluate(() => bench.pools.filter(([name, pool]) => pool.backend() !== name).length);
   if (strays > 0) throw new Error('a pool stepped down, so its figures are those of another');
   table(
     `Jobs through ${WORKERS} workers, a promise each, transfers on`,
-    ['Job', 'Pool', 'Round trip, µs', 'Of the best peer', 'Jobs a second, 256 outstanding', 'Of the best peer'],
+    ['Job', 'Pool', 'Round trip, µs', 'Of the best peer', 'Jobs a second, 64 outstanding', 'Of the best peer'],
     rows,
   );
 

@@ -4,7 +4,7 @@
 use endless_terrain::runtime::{
     Backend, Buffer, Delivery, Dispatcher, Job, JobContext, JobError, JobOptions, Pool, PoolBuilder, SystemClock,
 };
-use js_sys::{ArrayBuffer, Function};
+use js_sys::{ArrayBuffer, Function, Uint8Array};
 use serde::{Deserialize, Serialize};
 use std::{cell::Cell, rc::Rc};
 use wasm_bindgen::prelude::*;
@@ -84,6 +84,13 @@ impl BenchPool {
     /// Gives `len` new bytes of `value`.
     pub fn fill(&self, len: usize, value: u8, resolve: Function) {
         self.run(Fill(len, value), resolve, |bytes| bytes.into_js().into());
+    }
+
+    /// Makes `len` bytes of `value`, and gives the last of them: the result is read and dropped, as by an upload.
+    pub fn read(&self, len: usize, value: u8, resolve: Function) {
+        self.run(Fill(len, value), resolve, |bytes| {
+            bytes.lend_to_js(|bytes| Uint8Array::new(bytes).get_index(bytes.byte_length() - 1).into())
+        });
     }
 
     /// Gives `bytes` back, filled with `value`.

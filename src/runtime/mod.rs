@@ -1,4 +1,4 @@
-//! Dispatcher, job pool, coroutines and queues. Nothing here knows about terrain.
+#![doc = include_str!("../../docs/runtime.md")]
 
 mod action_queue;
 mod clock;

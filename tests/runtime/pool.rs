@@ -11,6 +11,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 on_every_backend!(
     jobs_run_where_the_stats_say,
     buffers_travel_both_ways,
+    recycling_never_mixes_results_up,
     priority_then_key_then_arrival,
     cancelling_settles_once_and_spares_the_rest,
     a_running_job_can_be_cancelled,
@@ -54,6 +55,30 @@ async fn buffers_travel_both_ways(backend: Backend) {
     assert_eq!(js_sys::Float32Array::new(&chained.into_js()).to_vec(), [20.0, 40.0, 60.0]);
 
     assert_eq!(pool.run(Scale(Buffer::default(), 1.0)).await.unwrap().0.byte_len(), 0);
+}
+
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen_test]
+fn dropped_array_buffers_are_reused_and_kept_ones_are_not() {
+    let filled = |value: u8| Buffer::from_slice(&[value; 5000]);
+    let lent = filled(1).lend_to_js(Clone::clone);
+    let kept = filled(2).into_js();
+    assert!(js_sys::Object::is(&lent, &kept));
+    assert!(!js_sys::Object::is(&kept, &filled(3).into_js()));
+    assert_eq!(js_sys::Uint8Array::new(&kept).to_vec(), [2; 5000]);
+}
+
+async fn recycling_never_mixes_results_up(backend: Backend) {
+    let (pool, mut kept) = (pool(backend, 2), Vec::new());
+    for round in 0..30 {
+        let submit = |index| pool.run(Scale(Buffer::from_slice(&[1.0f32; 4096]), (round * 8 + index) as f32));
+        for (index, job) in (0..8).map(submit).collect::<Vec<_>>().into_iter().enumerate() {
+            let (values, _, zeroes) = job.await.unwrap();
+            assert_eq!(zeroes.to_vec::<u8>(), [0; 4096]);
+            kept.extend((index % 2 == 0).then_some((round * 8 + index, values)));
+        }
+    }
+    assert!(kept.iter().all(|(factor, values)| values.to_vec::<f32>() == [*factor as f32; 4096]));
 }
 
 async fn priority_then_key_then_arrival(backend: Backend) {

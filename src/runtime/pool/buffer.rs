@@ -18,7 +18,8 @@ static RECYCLER: LazyLock<Recycler<u64>> = LazyLock::new(|| Recycler::new(32));
 /// An array of plain values that crosses between threads without being serialised.
 ///
 /// A worker fills it in recycled memory. From there it is copied once and transferred, and on the page it stays a
-/// JavaScript `ArrayBuffer`, which `into_js` hands over without a copy. Clones share the bytes until one is written.
+/// JavaScript `ArrayBuffer`, which `into_js` hands over without a copy; dropped instead, it goes back to a worker
+/// for reuse. Clones share the bytes until one is written.
 ///
 /// The typed methods panic unless the byte length is a multiple of `T`'s size and `T` is aligned to at most 8.
 #[derive(Clone)]
@@ -90,7 +91,7 @@ impl Buffer {
         match &*self.storage {
             Storage::Memory(words) => target.copy_from_slice(&bytemuck::cast_slice(words)[..self.byte_len]),
             #[cfg(target_arch = "wasm32")]
-            Storage::Js(bytes) => js_sys::Uint8Array::new(bytes.get()).copy_to(target),
+            Storage::Js(bytes) => bytes.view().copy_to(target),
         }
     }
 
@@ -115,24 +116,40 @@ impl Buffer {
 
 #[cfg(target_arch = "wasm32")]
 impl Buffer {
-    /// Wraps `bytes` without a copy. Leave them unchanged while a job holds them.
+    /// Takes `bytes` over without a copy. As with a transfer, do not use them again: they will be recycled.
     pub fn from_js(bytes: js_sys::ArrayBuffer) -> Self {
-        Self { byte_len: bytes.byte_length() as usize, storage: Arc::new(Storage::Js(JsBytes::new(bytes))) }
+        let byte_len = bytes.byte_length() as usize;
+        Self { storage: Arc::new(Storage::Js(JsBytes::new(bytes, byte_len))), byte_len }
     }
 
-    /// The bytes as an `ArrayBuffer` of exactly this length. A worker's output is handed over without a copy.
-    pub fn into_js(self) -> js_sys::ArrayBuffer {
-        match &*self.storage {
-            Storage::Js(bytes) if Arc::strong_count(&self.storage) == 1 => bytes.get().clone(),
-            Storage::Js(bytes) => bytes.get().slice(0),
-            Storage::Memory(_) => js_sys::Uint8Array::from(self.memory().unwrap_or_default()).buffer(),
+    /// The bytes as an `ArrayBuffer` of exactly this length, to keep. A worker's output is handed over without a copy.
+    pub fn into_js(mut self) -> js_sys::ArrayBuffer {
+        if let Some(Storage::Js(bytes)) = Arc::get_mut(&mut self.storage) {
+            return bytes.take();
         }
+        match (JsBytes::spare(Some(self.byte_len)), &*self.storage) {
+            (Some(spare), _) => {
+                self.copy_to_js(&js_sys::Uint8Array::new(&spare));
+                spare
+            }
+            // Making an array from another skips filling it with zeroes first.
+            (None, Storage::Js(bytes)) => js_sys::Uint8Array::new(&bytes.view()).buffer(),
+            (None, Storage::Memory(_)) => js_sys::Uint8Array::from(self.memory().unwrap_or_default()).buffer(),
+        }
+    }
+
+    /// Lends the bytes to `read`, for an upload say, and then recycles them: `read` must not keep the array.
+    pub fn lend_to_js<T>(self, read: impl FnOnce(&js_sys::ArrayBuffer) -> T) -> T {
+        let bytes = self.into_js();
+        let value = read(&bytes);
+        drop(Self::from_js(bytes));
+        value
     }
 
     /// Copies the bytes into `target`, which must have the same length.
     pub fn copy_to_js(&self, target: &js_sys::Uint8Array) {
         match &*self.storage {
-            Storage::Js(bytes) => target.set(&js_sys::Uint8Array::new(bytes.get()), 0),
+            Storage::Js(bytes) => target.set(&bytes.view(), 0),
             Storage::Memory(_) => target.copy_from(self.memory().unwrap_or_default()),
         }
     }

@@ -8,6 +8,8 @@ pub(super) const HORIZON_MS: f32 = 24.0;
 const MOST_JOBS_PER_THREAD: usize = 128;
 /// Half of that goes in one message, so that the worker runs one half while the pool reads the other's results.
 const MOST_REQUESTS_PER_MESSAGE: usize = 64;
+/// Work of this length is sent without waiting for more.
+const WORTH_A_MESSAGE_MS: f32 = 0.2;
 
 /// Tells a worker's messages from those of the one that it replaced.
 pub(super) type LinkId = u32;
@@ -25,7 +27,8 @@ pub(super) struct Lane {
     /// Running a suspect job, alone, so that another death can be laid at its door.
     pub on_trial: bool,
     pub resources: Vec<u32>,
-    pub unsent: Vec<Request>,
+    unsent: Vec<Request>,
+    unsent_ms: f32,
 }
 
 impl Lane {
@@ -40,18 +43,29 @@ impl Lane {
 
     /// Queues `request`, sending the batch if it is full.
     pub fn push(&mut self, request: Request) {
+        self.unsent_ms += if let Request::Run(order) = &request { order.expected_ms } else { WORTH_A_MESSAGE_MS };
         self.unsent.push(request);
         if self.unsent.len() >= MOST_REQUESTS_PER_MESSAGE {
-            self.flush();
+            self.send();
         }
     }
 
+    /// Sends the batch, unless it is trivial and every thread has a job whose answer will bring us back here.
+    /// Otherwise a stream of tiny jobs would settle into one message each.
     pub fn flush(&mut self) {
+        let is_busy = self.in_flight >= self.unsent.len() + self.threads;
+        if !self.unsent.is_empty() && (!is_busy || self.unsent_ms >= WORTH_A_MESSAGE_MS) {
+            self.send();
+        }
         if let Some(link) = &self.link {
-            if !self.unsent.is_empty() {
-                link.send(std::mem::take(&mut self.unsent));
-            }
             link.expect(self.in_flight > 0, self.on_trial);
+        }
+    }
+
+    fn send(&mut self) {
+        self.unsent_ms = 0.0;
+        if let Some(link) = &self.link {
+            link.send(std::mem::take(&mut self.unsent));
         }
     }
 

@@ -17,7 +17,6 @@ pub(super) struct Order {
     pub slot: u32,
     pub kind: u32,
     /// How long jobs of this kind have been taking.
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     pub expected_ms: f32,
     pub input: Parcel,
 }

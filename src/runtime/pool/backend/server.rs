@@ -6,7 +6,8 @@ use super::{
     wire,
 };
 use crate::runtime::{
-    Clock, Registry, SystemClock,
+    Buffer, Clock, Registry, SystemClock,
+    pool::protocol::Report,
     web::{
         host::{self, Wait},
         worker,
@@ -15,7 +16,7 @@ use crate::runtime::{
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 use wasm_bindgen::JsCast;
 
@@ -24,7 +25,11 @@ const BATCH_MS: f64 = 1.0;
 /// The worker reads its messages this often, and so hears of cancellations.
 const SLICE_MS: f64 = 8.0;
 
-thread_local!(static UNSENT: RefCell<Vec<Reply>> = const { RefCell::new(Vec::new()) });
+/// Behind a lock because a job that the hub runs itself may report from rayon's threads.
+fn unsent() -> MutexGuard<'static, Vec<Reply>> {
+    static UNSENT: Mutex<Vec<Reply>> = Mutex::new(Vec::new());
+    UNSENT.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 struct Server {
     runner: RefCell<Runner>,
@@ -67,8 +72,12 @@ impl Server {
                 flush();
                 flushed = now;
             }
-            let done = run.execute(0, OnPanic::Die, &send_now);
-            UNSENT.with_borrow_mut(|unsent| unsent.push(done));
+            let mut done = run.execute(0, OnPanic::Die, &send_now);
+            // Copied out while still in the cache, the memory is free for the next job.
+            if let Reply::Done(Report { outcome: Ok(output), .. }) = &mut done {
+                output.buffers = output.buffers.drain(..).map(|buffer| Buffer::from_js(buffer.into_js())).collect();
+            }
+            unsent().push(done);
             now = SystemClock.now_ms();
         }
         flush();
@@ -81,8 +90,8 @@ impl Server {
 }
 
 fn send_now(reply: Reply) {
-    UNSENT.with_borrow_mut(|unsent| unsent.push(reply));
-    // A job that the hub runs itself may report from a rayon thread, which has no line to the page.
+    unsent().push(reply);
+    // Rayon's threads have no line to the page.
     if !is_rayon_thread() {
         flush();
     }
@@ -96,7 +105,7 @@ fn is_rayon_thread() -> bool {
 }
 
 fn flush() {
-    let replies = UNSENT.take();
+    let replies = std::mem::take(&mut *unsent());
     if !replies.is_empty() {
         worker::post_to_parent(&wire::encode(replies));
     }
@@ -138,7 +147,7 @@ mod hub {
             let is_idle = Arc::strong_count(&self.0) == 2;
             let is_trivial = is_idle && queue.iter().map(|run| run.order.expected_ms).sum::<f32>() < TRIVIAL_MS;
             for run in queue.iter_mut() {
-                run.order.input.buffers.iter_mut().for_each(crate::runtime::Buffer::make_portable);
+                run.order.input.buffers.iter_mut().for_each(Buffer::make_portable);
             }
             if !is_trivial {
                 queue.drain(..).for_each(|run| rayon::spawn_fifo(self.0.task(run, OnPanic::Die)));

@@ -1,6 +1,6 @@
 //! A batch of requests or replies as a JavaScript message: an array of `ArrayBuffer`s, all transferred. The first holds
-//! a fixed header and the payload of each item, and the rest are the items' buffers. Deriving this with serde would
-//! add several kilobytes to what every page downloads.
+//! a fixed header and the payload of each item, the items' buffers follow, and any after those are spares for the
+//! receiver to reuse. Deriving this with serde would add several kilobytes to what every page downloads.
 
 use crate::runtime::{
     Buffer, JobError,
@@ -153,5 +153,6 @@ fn read(message: &Array, take: &mut dyn FnMut(Frame) -> Option<()>) -> Option<()
         }
         take(Frame(header, parcel))?;
     }
+    (next_buffer..message.length()).for_each(|spare| drop(Buffer::from_js(message.get(spare).unchecked_into())));
     Some(())
 }

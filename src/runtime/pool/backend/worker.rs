@@ -4,6 +4,7 @@ use super::{Launch, Link, News, Request, Sink, wire};
 use crate::runtime::{
     Backend,
     web::{
+        JsBytes,
         host::{self, Wait},
         worker::{self, WasmWorker},
     },
@@ -21,6 +22,7 @@ const TICKS_OF_PATIENCE: u32 = 20;
 const START_PATIENCE_MS: f64 = 5000.0;
 /// A job on its second try may be long rather than deadly.
 const SECOND_TRY_FACTOR: u32 = 6;
+const MOST_BUFFERS_OWED: u32 = 128;
 
 pub struct Options {
     pub entry: &'static str,
@@ -59,6 +61,8 @@ struct Watched {
     silent_ticks: Cell<u32>,
     ticking: Cell<bool>,
     has_spoken: Cell<bool>,
+    /// How many more buffers have come from the worker than have gone to it, and so how many spares it can use.
+    buffers_owed: Cell<u32>,
 }
 
 pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Launch) -> Box<dyn Link> {
@@ -79,13 +83,21 @@ pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Laun
             silent_ticks: Cell::new(0),
             ticking: Cell::new(false),
             has_spoken: Cell::new(false),
+            buffers_owed: Cell::new(0),
         }
     }))
 }
 
 impl Link for Rc<Watched> {
     fn send(&self, requests: Vec<Request>) {
-        self.worker.post(&wire::encode(requests));
+        let message = wire::encode(requests);
+        let owed = self.buffers_owed.get().saturating_sub(message.length() - 1);
+        let spares = std::iter::from_fn(|| JsBytes::spare(None)).take(owed as usize);
+        self.buffers_owed.set(spares.fold(owed, |owed, spare| {
+            message.push(&spare);
+            owed - 1
+        }));
+        self.worker.post(&message);
     }
 
     fn expect(&self, answers: bool, patiently: bool) {
@@ -103,14 +115,14 @@ impl Watched {
     fn hear(&self, message: Result<JsValue, String>) {
         self.silent_ticks.set(0);
         self.has_spoken.set(true);
-        self.sink.tell(match message {
-            Err(cause) => News::Died(cause),
-            Ok(message) => match message.dyn_ref::<Array>().map(wire::decode) {
-                Some(Some(replies)) => News::Replies(replies),
-                Some(None) => News::Died("it runs another version".into()),
-                None => return,
-            },
-        });
+        let message: Array = match message.map(JsValue::dyn_into) {
+            Ok(Ok(message)) => message,
+            Ok(Err(_)) => return,
+            Err(cause) => return self.sink.tell(News::Died(cause)),
+        };
+        self.buffers_owed.set((self.buffers_owed.get() + message.length().saturating_sub(1)).min(MOST_BUFFERS_OWED));
+        self.sink
+            .tell(wire::decode(&message).map_or_else(|| News::Died("it runs another version".into()), News::Replies));
     }
 
     /// The timer also keeps Node's process alive for as long as answers are owed, and no longer.
