@@ -70,8 +70,8 @@ float cloudShadow(vec3 at) {
 
 // Light on a surface. `lit` is the share of the sun that it sees, and `open` the share of the sky.
 vec3 light(vec3 normal, float lit, float open) {
-    vec3 sky = mix(horizon, zenith, .62) * (.62 + .38 * normal.y);
-    vec3 bounce = sunlight * max(sun.y, 0.) * vec3(.075, .07, .05) * (1.25 - normal.y);
+    vec3 sky = mix(horizon, zenith, .62) * (.75 + .35 * normal.y);
+    vec3 bounce = sunlight * max(sun.y, 0.) * vec3(.13, .115, .085) * (1.15 - normal.y);
     return sunlight * max(dot(normal, sun), 0.) * lit + (sky + bounce) * open;
 }
 

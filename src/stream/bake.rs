@@ -98,7 +98,7 @@ impl<'a> Bake<'a> {
     fn exposure(&self, column: usize, row: usize, height: f32) -> [f32; 2] {
         let index = |chunk: i32, texel: usize| i64::from(chunk) * (TEXELS as i64 - 1) + texel as i64;
         let around = self.horizon.at(index(self.key.x, column), index(self.key.z, row), HORIZON_HALVINGS);
-        [0.6 + (height - around.shadow_top) / (self.pitch * 2.0 + 1.5), 0.86 - around.hollow * 0.42]
+        [0.6 + (height - around.shadow_top) / (self.pitch * 2.0 + 1.5), 0.86 - around.hollow * 0.3]
     }
 
     fn write_pictures(&self, texels: &mut [[u8; 4]]) {
@@ -110,7 +110,7 @@ impl<'a> Bake<'a> {
                 texels[index] = bytes([red.sqrt(), green.sqrt(), blue.sqrt(), self.patch.rockiness[index]]);
                 let (height, [east, _, south]) = (self.patch.heights[index], self.patch.normal(index));
                 let [sun, sky] = self.exposure(column, row, if height < sea { sea } else { height });
-                let sky = if sky < 0.3 { 0.3 } else { sky };
+                let sky = if sky < 0.45 { 0.45 } else { sky };
                 texels[LIGHT + index] = bytes([east * 0.5 + 0.5, south * 0.5 + 0.5, sun, sky]);
             }
         }

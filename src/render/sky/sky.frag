@@ -11,13 +11,17 @@ void main() {
     float rise = max(ray.y, 0.);
     vec2 at = ray.xz * cloudHeight / (rise + .045);
     float shape = cloudiness(at, 0.);
+    float puffs = 0.;
 #ifdef RICH
-    vec2 uv = (at + farOrigin + drift * 1.5) / 16384.;
-    shape += (texture(grain, TURN * uv).r - .5) * .12;
+    vec4 fine = texture(grain, TURN * (at + farOrigin + drift * 1.5) / 32768.) - .5;
+    puffs = fine.a * .06 + fine.r * .09;
 #endif
-    float shade = smoothstep(-.01, .16, cloudiness(at + sun.xz * 500., 1.));
-    vec3 cloud = mix(horizon, zenith, .3) * .75 + sunlight * (.26 - .19 * shade) * (1. + 1.5 * sunward(ray));
-    float cover = smoothstep(0., .1, shape) * smoothstep(.01, .2, rise) * min(cloudCover * 12., .94);
+    shape += puffs;
+    // Thick cloud is grey underneath, and so is the side that faces away from the sun.
+    float shade = smoothstep(-.02, .22, cloudiness(at + sun.xz * 400., 1.5) * .6 + shape * .6 + puffs);
+    vec3 cloud = mix(horizon, zenith, .35) * .8 + sunlight * (.42 - .35 * shade) * (1. + 1.5 * sunward(ray));
+    float cover = smoothstep(-.03, .15, shape);
+    cover *= cover * smoothstep(.015, .22, rise) * min(cloudCover * 12., .97);
 
     // Noise of one display step hides the bands of a slow gradient.
     float dither = fract(dot(gl_FragCoord.xy, vec2(.7548777, .5698403))) - .5;

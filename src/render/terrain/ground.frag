@@ -28,27 +28,41 @@ vec4 turnedGrain(vec2 uv) {
     return vec4(value.r, value.gb * TURN * .24, value.a);
 }
 
-// Adds what is finer than the chunk's texture: three sizes from above, and on cliffs two from either side.
-void addDetail(inout vec3 color, inout vec3 normal, float rock) {
-    vec2 near = spot.xz + nearOrigin;
-    vec4 top = turnedGrain(near / 128.);
-#ifdef RICH
-    top += (texture(grain, near / 4.) - .5) * 1.1 + turnedGrain((spot.xz + farOrigin).yx / 1024.).xzyw * .8;
-    vec3 weight = normal * normal;
-    weight *= weight;
-    weight /= dot(weight, vec3(1.));
-    vec4 east = turnedGrain(vec2(near.y, place.w * 1.4) / 64.) + (texture(grain, vec2(near.y, place.w) / 256.) - .5);
-    vec4 south = turnedGrain(vec2(near.x, place.w * 1.4) / 64.) + (texture(grain, vec2(near.x, place.w) / 256.) - .5);
+// The grain at one size, laid on from above and from two sides so that cliffs do not stretch it.
+// xyz: its slope. w: its height, which is rough where there is rock and soft elsewhere.
+vec4 grainOfSize(float size, vec3 weight, float rock) {
+    vec2 map = spot.xz + (size > 256. ? farOrigin : nearOrigin);
+    vec3 at = vec3(map.x, place.w * 1.7, map.y) / size;
+    vec4 top = turnedGrain(at.xz);
+    vec4 east = turnedGrain(at.zy);
+    vec4 south = turnedGrain(at.xy);
     vec4 sum = top * weight.y + east * weight.x + south * weight.z;
     vec3 slope = vec3(top.y, 0., top.z) * weight.y + vec3(0., east.z, east.y) * weight.x + vec3(south.yz, 0.) * weight.z;
+    // Coarse grain stands in for texels that are too small to hold, and must not add blotches of its own.
+    return vec4(slope, mix(sum.r, sum.a, rock) * (.35 + .65 * 300. / (300. + size)) + sum.y * .5);
+}
+
+// Adds what is finer than the chunk's texture.
+void addDetail(inout vec3 color, inout vec3 normal, float rock) {
+#ifdef RICH
+    vec3 weight = normal * normal;
+    weight *= weight;
+    weight /= length(weight);
+    // Two sizes follow the distance and take turns: each jumps sixteenfold just where it has no weight.
+    float level = clamp(log2(length(spot.xyz)) * .5 + .5, 1., 8.);
+    float even = 2. * floor(level * .5 + .5);
+    float odd = 2. * floor(level * .5) + 1.;
+    vec4 detail = grainOfSize(exp2(even * 2.), weight, rock) * sqrt(abs(level - odd))
+        + grainOfSize(exp2(odd * 2.), weight, rock) * sqrt(abs(level - even));
 #else
-    vec4 sum = top * normal.y;
-    vec3 slope = vec3(sum.y, 0., sum.z);
+    vec4 top = turnedGrain((spot.xz + nearOrigin) / 128.) * normal.y;
+    vec4 detail = vec4(top.y, 0., top.z, top.r);
 #endif
-    // Snow and sand are smoother than turf.
-    float rough = mix(1. - smoothstep(.15, .55, color.r) * .8, 1., rock);
-    color *= max(1. + mix(sum.r * vec3(1.15, .9, .7), vec3(sum.a * .8 + sum.r * .35), rock) * rough, .2);
-    normal = normalize(normal - (slope - normal * dot(slope, normal)) * (.45 + rock * 1.1) * rough);
+    // Snow and sand are smoother than turf, and the dark green of a forest is rougher.
+    float canopy = smoothstep(.06, .03, color.r) * smoothstep(1., 1.3, color.g / (color.r + .001));
+    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .9, 1.5, rock);
+    color *= max(1. + detail.w * rough * mix(vec3(1.05, .85, .65), vec3(.6), rock), .25);
+    normal = normalize(normal - (detail.xyz - normal * dot(detail.xyz, normal)) * rough * .85);
 }
 
 vec3 sea(vec3 bed, float depth, float lit, float open) {
