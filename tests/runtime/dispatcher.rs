@@ -211,6 +211,35 @@ async fn work_goes_on_while_animation_frames_stop() {
     crate::support::until(|| frames.len() == 1).await;
 }
 
+#[cfg(all(target_arch = "wasm32", feature = "rayon-hub"))]
+mod shared_memory {
+    use super::*;
+    use endless_terrain::runtime::web::worker::{WasmWorker, init_thread_pool, post_to_parent};
+    use js_sys::Array;
+    use wasm_bindgen::prelude::*;
+
+    /// Runs in a worker, because a page must not share its memory.
+    #[wasm_bindgen]
+    pub async fn post_from_a_rayon_thread() {
+        wasm_bindgen_futures::JsFuture::from(init_thread_pool(1)).await.unwrap();
+        let remote = Dispatcher::install().remote();
+        rayon::spawn(move || {
+            // By then the dispatcher is idle, and only the post can wake it.
+            std::thread::sleep(50 * MS);
+            let (owner, was_main) = (remote.clone(), remote.is_main_thread());
+            remote.post(move || post_to_parent(&Array::of2(&was_main.into(), &owner.is_main_thread().into())));
+        });
+    }
+
+    #[wasm_bindgen_test]
+    async fn another_thread_posts_and_wakes_the_owner() {
+        let log = Log::new();
+        let _worker = WasmWorker::spawn("post_from_a_rayon_thread", Box::new(log.sink()));
+        crate::support::until(|| log.len() > 0).await;
+        assert_eq!(Array::from(&log.take().remove(0).unwrap()).to_vec(), [JsValue::FALSE, JsValue::TRUE]);
+    }
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 mod threads {
     use super::*;

@@ -91,7 +91,7 @@ impl<Y, R, T> Coroutine<'_, Y, R, T> {
             Ok(Poll::Ready(Err(error))) => Err(CoroutineError::Failed(error)),
             Err(text) => {
                 // A trap does not unwind, so the body stopped half-way through a step and is not safe to drop.
-                if cfg!(panic = "abort") {
+                if !cfg!(panic = "unwind") {
                     std::mem::forget(body);
                 }
                 Err(CoroutineError::Panicked(text))

@@ -27,6 +27,7 @@ const DEFAULT_BUDGET_MS: f64 = 4.0;
 
 /// Returns the text of its failure, if any.
 type Task = Box<dyn FnOnce() -> Option<String>>;
+type Collect = fn(&Remote, &mut VecDeque<Task>);
 type FrameCallback = Box<dyn FnOnce(f64)>;
 type ErrorHandler = Rc<dyn Fn(&str)>;
 
@@ -41,7 +42,8 @@ pub struct Dispatcher(Rc<Inner>);
 
 struct Inner {
     queue: RefCell<VecDeque<Task>>,
-    remote: Remote,
+    /// Made on first use and read through a pointer, so that a module with no other threads links none of its code.
+    remote: OnceCell<(Remote, Collect)>,
     frame_callbacks: RefCell<Vec<FrameCallback>>,
     waiters: RefCell<Waiters>,
     clock: Box<dyn Clock>,
@@ -72,7 +74,7 @@ impl Dispatcher {
     fn new(clock: Box<dyn Clock>, driver: Driver) -> Self {
         Self(Rc::new(Inner {
             queue: RefCell::default(),
-            remote: Remote::new(driver.alarm()),
+            remote: OnceCell::new(),
             frame_callbacks: RefCell::default(),
             waiters: RefCell::default(),
             clock,
@@ -86,7 +88,7 @@ impl Dispatcher {
 
     /// The handle that other threads post through.
     pub fn remote(&self) -> Remote {
-        self.0.remote.clone()
+        self.0.remote.get_or_init(|| (Remote::new(self.0.driver.alarm()), Remote::collect)).0.clone()
     }
 
     /// Runs `task` at once, since this is the dispatcher's thread. A failure is reported, not passed to the caller.
@@ -174,7 +176,9 @@ impl Dispatcher {
     /// The queue with other threads' posts merged in, which keeps one order for all.
     fn queue(&self) -> std::cell::RefMut<'_, VecDeque<Task>> {
         let mut queue = self.0.queue.borrow_mut();
-        self.0.remote.collect(&mut queue);
+        if let Some((remote, collect)) = self.0.remote.get() {
+            collect(remote, &mut queue);
+        }
         queue
     }
 
@@ -184,10 +188,16 @@ impl Dispatcher {
 
     fn run(&self, task: Box<dyn FnOnce() -> Option<String> + '_>) {
         if let Ok(Some(failure)) | Err(failure) = guard(task) {
-            let handler = self.0.on_error.borrow().clone();
-            if let Err(failure) = guard(|| handler(&failure)) {
-                Driver::log_error(&failure);
-            }
+            self.report(failure);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(&self, failure: String) {
+        let handler = self.0.on_error.borrow().clone();
+        if let Err(failure) = guard(|| handler(&failure)) {
+            Driver::log_error(&failure);
         }
     }
 }

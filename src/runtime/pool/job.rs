@@ -64,6 +64,8 @@ impl From<String> for JobError {
 }
 
 impl From<&str> for JobError {
+    #[cold]
+    #[inline(never)]
     fn from(message: &str) -> Self {
         Self::Failed(message.into())
     }

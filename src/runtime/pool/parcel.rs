@@ -54,6 +54,8 @@ impl Parcel {
     }
 }
 
+#[cold]
+#[inline(never)]
 fn unreadable() -> JobError {
     "the job or its output cannot be deserialised: serde's `untagged`, `tag`, `flatten` and `skip_serializing_if` \
      are not supported"

@@ -178,6 +178,8 @@ impl Resources {
     }
 }
 
+#[cold]
+#[inline(never)]
 pub(super) fn unknown_resource() -> JobError {
     "the job names a resource that this pool does not have: keep its `Shared` until the job is submitted".into()
 }

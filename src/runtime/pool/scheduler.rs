@@ -71,93 +71,76 @@ const GRACE_TURNS: u64 = 256;
 #[derive(Default)]
 pub struct FairScheduler {
     /// By slot. The heap and the arrivals keep outdated entries, which no longer match this and are skipped.
-    waiting: Vec<Option<Waiting>>,
-    heap: BinaryHeap<Ranked>,
-    arrivals: VecDeque<Arrival>,
+    waiting: Vec<Option<Rank>>,
+    heap: BinaryHeap<Rank>,
+    /// Each job's first rank, and the turn at which it came.
+    arrivals: VecDeque<(Rank, u64)>,
     len: usize,
     longest: usize,
     turn: u64,
-    stamp: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Waiting {
-    order: u64,
-    stamp: u32,
-}
+/// A ticket as one number, inverted so that the greatest goes first: 3 bits of priority, 32 of key, 61 of order and
+/// 32 of slot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u128);
 
-/// The greatest goes first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked {
-    urgency: u64,
-    seniority: u64,
-    slot: u32,
-    stamp: u32,
-}
-
-struct Arrival {
-    slot: usize,
-    order: u64,
-    turn: u64,
-}
-
-impl Ranked {
-    fn is_current(&self, waiting: &[Option<Waiting>]) -> bool {
-        waiting[self.slot as usize].is_some_and(|job| job.stamp == self.stamp)
+impl Rank {
+    fn of(Ticket { slot, order, priority, key }: Ticket) -> Self {
+        let urgency = (priority as u128) << 32 | u128::from(sortable_bits(key));
+        Self(!(urgency << 93 | u128::from(order & u64::MAX >> 3) << 32 | slot as u128))
     }
-}
 
-impl Arrival {
-    fn is_current(&self, waiting: &[Option<Waiting>]) -> bool {
-        waiting[self.slot].is_some_and(|job| job.order == self.order)
+    fn slot(self) -> usize {
+        !self.0 as u32 as usize
+    }
+
+    /// The present rank of the same job, if it is still waiting.
+    fn latest(self, waiting: &[Option<Rank>]) -> Option<Rank> {
+        waiting[self.slot()].filter(|latest| latest.0 << 35 == self.0 << 35)
     }
 }
 
 impl FairScheduler {
     fn overdue(&mut self) -> Option<usize> {
-        while self.arrivals.pop_front_if(|arrival| !arrival.is_current(&self.waiting)).is_some() {}
-        let oldest = self.arrivals.front()?;
-        let is_overdue = self.turn - oldest.turn > self.longest as u64 + GRACE_TURNS;
-        (is_overdue && self.turn.is_multiple_of(FAIR_SHARE)).then_some(oldest.slot)
+        while self.arrivals.pop_front_if(|(rank, _)| rank.latest(&self.waiting).is_none()).is_some() {}
+        let &(oldest, came) = self.arrivals.front()?;
+        let is_overdue = self.turn - came > self.longest as u64 + GRACE_TURNS;
+        (is_overdue && self.turn.is_multiple_of(FAIR_SHARE)).then_some(oldest.slot())
     }
 
     fn most_urgent(&mut self) -> Option<usize> {
         loop {
-            let entry = self.heap.pop()?;
-            if entry.is_current(&self.waiting) {
-                return Some(entry.slot as usize);
+            let rank = self.heap.pop()?;
+            if self.waiting[rank.slot()] == Some(rank) {
+                return Some(rank.slot());
             }
         }
     }
 
-    /// Keeps memory in proportion to the queue, however often jobs are re-prioritised or cancelled.
+    /// Drops outdated entries, which keeps memory in proportion to the queue however often it is edited.
+    #[inline(never)]
     fn sweep(&mut self) {
-        if self.heap.len().max(self.arrivals.len()) <= 2 * self.len + 64 {
-            return;
-        }
-        for entry in std::mem::take(&mut self.heap) {
-            if entry.is_current(&self.waiting) {
-                self.heap.push(entry);
-            }
-        }
-        self.arrivals.retain(|arrival| arrival.is_current(&self.waiting));
+        self.heap.clear();
+        self.arrivals.retain(|(rank, _)| rank.latest(&self.waiting).map(|rank| self.heap.push(rank)).is_some());
     }
 }
 
 impl Scheduler for FairScheduler {
-    fn push(&mut self, Ticket { slot, order, priority, key }: Ticket) {
-        if self.waiting.len() <= slot {
-            self.waiting.resize(slot + 1, None);
+    fn push(&mut self, ticket: Ticket) {
+        while self.waiting.len() <= ticket.slot {
+            self.waiting.push(None);
         }
-        self.stamp = self.stamp.wrapping_add(1);
-        if self.waiting[slot].replace(Waiting { order, stamp: self.stamp }).is_none() {
+        let rank = Rank::of(ticket);
+        if self.waiting[ticket.slot].replace(rank).is_none() {
             self.len += 1;
             self.longest = self.longest.max(self.len);
-            self.arrivals.push_back(Arrival { slot, order, turn: self.turn });
+            self.arrivals.push_back((rank, self.turn));
         }
-        let rank = (priority as u64) << 32 | u64::from(sortable_bits(key));
-        self.heap.push(Ranked { urgency: !rank, seniority: !order, slot: slot as u32, stamp: self.stamp });
-        self.sweep();
+        self.heap.push(rank);
+        if self.heap.len().max(self.arrivals.len()) > 2 * self.len + 64 {
+            self.sweep();
+        }
     }
 
     fn remove(&mut self, slot: usize) {

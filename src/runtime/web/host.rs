@@ -87,6 +87,10 @@ pub fn catch(body: &mut dyn FnMut()) -> Option<String> {
 /// Installs a panic hook, so that a failed task or job is reported with the panic's text and not just as a trap.
 /// Workers of the pool do this themselves.
 pub fn report_panics() {
+    // With `immediate-abort` a panic is a bare trap, and a hook would be dead weight.
+    if !cfg!(any(panic = "abort", panic = "unwind")) {
+        return;
+    }
     std::panic::set_hook(Box::new(|panic| {
         let text = panic.to_string();
         super::worker::note_panic(&text);

@@ -36,7 +36,9 @@ pub fn pool() -> Pool {
         is_suitable.then(|| page.pool.upgrade()).flatten().unwrap_or_else(|| {
             page.workers = asked_workers;
             let pool = page.configure(builder()).build(&dispatcher());
-            pool.record_timeline(page.records_timeline);
+            if page.records_timeline {
+                pool.record_timeline(true);
+            }
             page.pool = pool.downgrade();
             pool
         })
@@ -103,19 +105,19 @@ pub fn switch_pool(name: &str) {
 #[wasm_bindgen(js_name = poolStats)]
 pub fn pool_stats() -> Option<Object> {
     let stats = with_running_pool(Pool::stats)?;
-    let number = |count: u64| JsValue::from(count as f64);
-    let queued: Array = stats.queued.iter().map(|&count| number(count as u64)).collect();
-    Some(object(&[
+    let queued = Array::new();
+    stats.queued.iter().for_each(|&count| _ = queued.push(&(count as f64).into()));
+    let object = object(&[
         ("pool", stats.backend.name().into()),
         ("poolReason", stats.reason.as_str().into()),
-        ("workers", number(stats.workers as u64)),
         ("queued", queued.into()),
-        ("inFlight", number(stats.in_flight as u64)),
-        ("completed", number(stats.completed)),
-        ("cancelled", number(stats.cancelled)),
-        ("failed", number(stats.failed)),
-        ("restarts", number(stats.restarts)),
-    ]))
+    ]);
+    let counts =
+        [stats.workers as u64, stats.in_flight as u64, stats.completed, stats.cancelled, stats.failed, stats.restarts];
+    for (name, count) in ["workers", "inFlight", "completed", "cancelled", "failed", "restarts"].iter().zip(&counts) {
+        set(&object, name, &(*count as f64).into());
+    }
+    Some(object)
 }
 
 /// Starts or stops recording each worker's jobs.
@@ -143,9 +145,11 @@ pub fn take_timeline() -> Array {
 /// A plain JavaScript object with these fields.
 pub(crate) fn object(fields: &[(&str, JsValue)]) -> Object {
     let object = Object::new();
-    for (name, value) in fields {
-        // Setting a field of a new plain object cannot fail.
-        let _ = Reflect::set(&object, &(*name).into(), value);
-    }
+    fields.iter().for_each(|(name, value)| set(&object, name, value));
     object
+}
+
+fn set(object: &Object, name: &str, value: &JsValue) {
+    // Setting a field of a new plain object cannot fail.
+    let _ = Reflect::set(object, &name.into(), value);
 }

@@ -106,14 +106,18 @@ impl Framed for Reply {
             MESSAGE => return Some(Self::Message { slot, parcel }),
             SUCCEEDED => Ok(parcel),
             CANCELLED => Err(JobError::Cancelled),
-            FAILED | CRASHED => {
-                let text = String::from_utf8(parcel.bytes).ok()?;
-                Err(if tag == FAILED { JobError::Failed(text) } else { JobError::Crashed(text) })
-            }
+            FAILED => Err(JobError::Failed(text_of(parcel))),
+            CRASHED => Err(JobError::Crashed(text_of(parcel))),
             _ => return None,
         };
         Some(Self::Done(Report { slot, thread: word, start_ms, duration_ms: amount, outcome }))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn text_of(parcel: Parcel) -> String {
+    String::from_utf8(parcel.bytes).unwrap_or_default()
 }
 
 pub(super) fn encode<T: Framed>(batch: Vec<T>) -> Array {

@@ -33,6 +33,7 @@ pub(super) struct State {
     registry: Arc<Registry>,
     platform: backend::Options,
     threads: usize,
+    wanted: Option<Backend>,
 
     jobs: Vec<Option<Entry>>,
     free_slots: Vec<usize>,
@@ -91,6 +92,7 @@ impl State {
             registry: Arc::new(builder.registry),
             platform: builder.platform,
             threads: builder.workers.filter(|&count| count > 0).unwrap_or_else(backend::default_threads),
+            wanted: None,
             jobs: Vec::new(),
             free_slots: Vec::new(),
             submitted: 0,
@@ -162,9 +164,7 @@ impl State {
         input: Result<Parcel, JobError>,
         leases: &mut Vec<Rc<Lease>>,
     ) -> Result<(usize, Parcel), JobError> {
-        let unregistered =
-            || ["job `", name, "` is not registered: add it with the pool builder's `register`"].concat();
-        let type_index = self.registry.index_of(name).ok_or_else(unregistered)?;
+        let type_index = self.registry.index_of(name).ok_or_else(|| unregistered(name))?;
         let mut input = input?;
         for id in std::mem::take(&mut input.resources) {
             let lease = self.leases.iter().find(|(known, _)| *known == id).and_then(|(_, lease)| lease.upgrade());
@@ -306,7 +306,8 @@ impl State {
         PoolStats {
             workers: if self.stats.backend == Backend::Inline { 0 } else { threads },
             in_flight: self.lanes.iter().map(|lane| lane.in_flight).sum(),
-            ..self.stats.clone()
+            reason: self.reason().into(),
+            ..self.stats
         }
     }
 
@@ -327,4 +328,10 @@ impl State {
     fn expected_ms(&self, type_index: usize) -> f32 {
         self.expected_ms[type_index].map_or(HORIZON_MS, |expected| expected.min(HORIZON_MS))
     }
+}
+
+#[cold]
+#[inline(never)]
+fn unregistered(name: &str) -> JobError {
+    ["job `", name, "` is not registered: add it with the pool builder's `register`"].concat().into()
 }

@@ -6,19 +6,24 @@ use crate::runtime::pool::{
     protocol::{Reply, Report, shared_time_origin},
 };
 
+use std::collections::VecDeque;
+
 const TIMELINE_SPANS: usize = 4096;
 
 impl State {
     pub fn switch_to(&mut self, wanted: Option<Backend>) {
+        self.wanted = wanted;
         self.stats.reason.clear();
         self.adopt(wanted.unwrap_or(Backend::Rayon));
-        if self.stats.reason.is_empty() {
-            let reason = match wanted {
-                Some(Backend::Inline) => "no workers were asked for",
-                Some(_) => "it was asked for",
-                None => "threads can share memory here",
-            };
-            self.stats.reason.push_str(reason);
+    }
+
+    /// Why the back end is what it is. The stats hold only the causes of stepping down.
+    pub(super) fn reason(&self) -> &str {
+        match self.wanted {
+            _ if !self.stats.reason.is_empty() => &self.stats.reason,
+            Some(Backend::Inline) => "no workers were asked for",
+            Some(_) => "it was asked for",
+            None => "threads can share memory here",
         }
     }
 
@@ -71,6 +76,7 @@ impl State {
         self.lanes[index] = Lane::new(self.lanes[index].threads);
     }
 
+    #[inline(never)]
     fn run_again(&mut self, slot: usize, death: Option<&str>) {
         let Some(job) = &mut self.jobs[slot] else { return };
         if let Some(cause) = death
@@ -100,20 +106,22 @@ impl State {
                     self.retire(index, None);
                 }
             }
-            News::Died(cause) if self.lanes[index].ready => {
-                self.stats.restarts += 1;
-                self.retire(index, Some(&cause));
-            }
-            News::Died(cause) => {
-                self.retire(index, None);
-                self.lanes[index].threads = 0;
-                if self.lanes.iter().all(|lane| lane.threads == 0) {
-                    if !self.stats.reason.starts_with("not ") {
-                        self.stats.reason.clear();
-                    }
-                    self.step_down(&cause);
-                }
-            }
+            News::Died(cause) => self.bury(index, cause),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn bury(&mut self, index: usize, cause: String) {
+        if self.lanes[index].ready {
+            self.stats.restarts += 1;
+            return self.retire(index, Some(&cause));
+        }
+        // It never started, so its jobs are blameless and another like it would fare no better.
+        self.retire(index, None);
+        self.lanes[index].threads = 0;
+        if self.lanes.iter().all(|lane| lane.threads == 0) {
+            self.step_down(&cause);
         }
     }
 
@@ -122,16 +130,19 @@ impl State {
         match reply {
             Reply::Ready => self.lanes[index].ready = true,
             Reply::Pulse { slot } => return !self.is_wanted(slot as usize),
-            Reply::Progress { slot, .. } | Reply::Message { slot, .. } => {
-                if let Some(Entry { options, caller: Some(caller), .. }) = &self.jobs[slot as usize] {
-                    let (listeners, dispatcher) = (caller.listeners.clone(), self.dispatcher.clone());
-                    let call = move || listeners.iter().for_each(|listener| dispatcher.post(|| listener(&reply)));
-                    self.outbox.push((options.delivery, Box::new(call)));
-                }
-            }
+            Reply::Progress { slot, .. } | Reply::Message { slot, .. } => self.pass_on(slot as usize, reply),
             Reply::Done(report) => self.finish(report),
         }
         false
+    }
+
+    #[inline(never)]
+    fn pass_on(&mut self, slot: usize, reply: Reply) {
+        if let Some(Entry { options, caller: Some(caller), .. }) = &self.jobs[slot] {
+            let (listeners, dispatcher) = (caller.listeners.clone(), self.dispatcher.clone());
+            let call = move || listeners.iter().for_each(|listener| dispatcher.post(|| listener(&reply)));
+            self.outbox.push((options.delivery, Box::new(call)));
+        }
     }
 
     fn finish(&mut self, Report { slot, thread, start_ms, duration_ms, outcome }: Report) {
@@ -144,12 +155,7 @@ impl State {
             *expected += (duration_ms - *expected) * if duration_ms > *expected { 0.25 } else { 0.125 };
         }
         if let Some(timeline) = &mut self.timeline {
-            if timeline.len() == TIMELINE_SPANS {
-                timeline.pop_front();
-            }
-            let start_ms = start_ms - shared_time_origin();
-            let (name, worker) = (self.registry.name(type_index), index + thread as usize);
-            timeline.push_back(JobSpan { name, worker, start_ms, end_ms: start_ms + f64::from(duration_ms) });
+            record(timeline, self.registry.name(type_index), index + thread as usize, start_ms, duration_ms);
         }
         match outcome {
             Err(JobError::Crashed(cause)) => self.run_again(slot, Some(&cause)),
@@ -159,4 +165,13 @@ impl State {
             }
         }
     }
+}
+
+#[inline(never)]
+fn record(timeline: &mut VecDeque<JobSpan>, name: &'static str, worker: usize, shared_start_ms: f64, duration_ms: f32) {
+    if timeline.len() == TIMELINE_SPANS {
+        timeline.pop_front();
+    }
+    let start_ms = shared_start_ms - shared_time_origin();
+    timeline.push_back(JobSpan { name, worker, start_ms, end_ms: start_ms + f64::from(duration_ms) });
 }
