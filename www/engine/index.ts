@@ -1,4 +1,5 @@
 // The page's one instance of the main wasm module, and a typed view of its pool.
+import { locateRest } from './rest.ts';
 import { loadWasm } from './wasm.ts';
 
 export { compileWasm, LoadError, loadWasm } from './wasm.ts';
@@ -40,6 +41,7 @@ async function load(): Promise<Engine> {
     new URL('./wasm/view.js', import.meta.url),
     new URL('./wasm/view.wasm', import.meta.url),
   );
+  locateRest(engine);
   engine.initPage(
     new URL('./wasm/threads.js', import.meta.url).href,
     new URL('./wasm/threads.wasm', import.meta.url).href,

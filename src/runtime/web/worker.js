@@ -11,6 +11,7 @@ const THREAD_NAME = 'endless-terrain-thread';
  * @typedef {object} Start
  * @property {string} script the URL of the glue
  * @property {WebAssembly.Module | string} wasm compiled, or its URL
+ * @property {object} notes the properties that the parent has put on the compiled module, which a message would drop
  * @property {string} entry the export to call
  * @property {number} threads the size of the rayon pool to start first, or 0
  */
@@ -99,7 +100,7 @@ export class Child {
     const deliver = (/** @type {unknown} */ message) => this.#ended || onMessage(message);
     try {
       this.#worker = startWorker(script, WORKER_NAME, deliver);
-      this.#worker.postMessage({ script, wasm, entry, threads });
+      this.#worker.postMessage({ script, wasm, notes: typeof wasm === 'string' ? {} : { ...wasm }, entry, threads });
     } catch (error) {
       queueMicrotask(() => deliver(String(error)));
     }
@@ -182,7 +183,8 @@ function adoptRayonThreads(script) {
 }
 
 /** @param {Start} start */
-async function boot({ script, wasm, entry, threads }) {
+async function boot({ script, wasm, notes, entry, threads }) {
+  Object.assign(wasm, notes);
   const glue = await import(/* webpackIgnore: true */ /* @vite-ignore */ script);
   await glue.default({ module_or_path: wasm }).catch((/** @type {unknown} */ error) => {
     throw `${typeof wasm === 'string' ? wasm : script} did not load: ${error}`;
