@@ -2,6 +2,7 @@
 //!
 //! Read [`Settings`], make a [`World`] of them, and ask it for heights, a [`Patch`] of ground, or props.
 
+mod angle;
 mod field;
 mod grid;
 mod noise;
@@ -15,6 +16,7 @@ mod settings;
 mod surface;
 mod world;
 
+pub use angle::sin_cos_degrees;
 pub use field::{MAX_RASTER_PIXELS, Raster, RasterUnit};
 pub use grid::Grid;
 pub use scenic::Viewpoint;

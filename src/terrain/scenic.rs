@@ -1,6 +1,7 @@
 //! Finding a good first view: a coarse survey of the land, and a score for what each spot and heading would show.
 
 use super::grid::Grid;
+use super::sin_cos_degrees;
 use super::world::World;
 
 /// Samples along a side of the survey.
@@ -49,7 +50,8 @@ impl World {
         let mut best = Candidate { score: f32::MIN, ..Candidate::default() };
         for turn in 0..HEADINGS {
             let heading = (turn * 360 / HEADINGS) as f64;
-            let forward = [libm::sin(heading.to_radians()) as f32, -libm::cos(heading.to_radians()) as f32];
+            let (east, north) = sin_cos_degrees(heading);
+            let forward = [east as f32, -north as f32];
             // Light from the side and a little behind models the relief. Light from ahead leaves it all in shade.
             let towards_sun =
                 (forward[0] * sun[0] + forward[1] * sun[2]) / (sun[0] * sun[0] + sun[2] * sun[2] + 1e-6).sqrt();
@@ -88,7 +90,7 @@ impl World {
         let (center, spacing) = match self.field.insets.first() {
             Some(inset) => (inset.center, inset.half_size[0].max(inset.half_size[1]) / 32.0),
             None if settings.falloff.radius > 0.0 => (settings.falloff.center, settings.falloff.radius / 28.0),
-            None => ([0.0; 2], landform / 12.0),
+            None => (self.high_country((landform / 4.0).min(3000.0)), landform / 12.0),
         };
         let spacing = spacing.clamp(1.0, 450.0).round();
         let corner = |center: f64| (center - spacing * (SIZE / 2) as f64).round();
@@ -96,6 +98,15 @@ impl World {
         let mut heights = vec![0.0; grid.len()];
         self.heights(&grid, spacing / 2.0, &mut heights);
         Survey { grid, heights, sea: self.sea_level().unwrap_or(f32::MIN) }
+    }
+
+    /// The highest ground around the origin, which may itself lie far out at sea or on a plain.
+    fn high_country(&self, spacing: f64) -> [f64; 2] {
+        const SIZE: usize = 32;
+        let (corner, mut heights) = (-spacing * (SIZE / 2) as f64, [0.0; SIZE * SIZE]);
+        self.heights(&Grid::square(corner, corner, SIZE, spacing), spacing, &mut heights);
+        let top = (0..heights.len()).fold(0, |top, at| if heights[at] > heights[top] { at } else { top });
+        [corner + (top % SIZE) as f64 * spacing, corner + (top / SIZE) as f64 * spacing]
     }
 }
 
@@ -113,7 +124,7 @@ impl Survey {
             }
         }
         let ground = rays[0][0];
-        let eye = ground + ((summit - ground) * 0.55).max(spacing * 0.8);
+        let eye = ground + ((summit - ground) * 0.5).max(spacing * 0.6);
         let (mut relief, mut depth, mut water, mut skyline) = (0.0, 0.0, 0.0, 0.0);
         for ray in &rays {
             let mut horizon = f32::MIN;
@@ -131,7 +142,11 @@ impl Survey {
         }
         // Some water is a gain, and mostly water a loss.
         let wet = water / depth;
-        let score = (relief + 0.01) * depth.sqrt() * (1.0 + (wet * 4.0).min(0.8)) * (1.0 - wet * wet);
+        let score = (relief + 0.01)
+            * depth.sqrt()
+            * (1.0 + (wet * 3.0).min(0.6))
+            * (1.0 - wet * wet)
+            * (summit - ground + 1.0).sqrt();
         Candidate { score, at, heading: 0.0, eye, skyline }
     }
 }

@@ -40,8 +40,7 @@ impl World {
     /// The world of `settings`, given each of its images decoded, in order.
     pub fn with_rasters(settings: Settings, rasters: Vec<Arc<Raster>>) -> Result<Self, SettingsError> {
         if rasters.len() != settings.images.len() {
-            let (images, rasters) = (settings.images.len().to_string(), rasters.len().to_string());
-            return Err(SettingsError::new("images", &["expected ", &images, " decoded images, got ", &rasters]));
+            return Err(SettingsError::new("images", &["expected one decoded raster for each image"]));
         }
         let field = HeightField::new(&settings, &rasters);
         Ok(Self { painter: Painter::new(&settings), range: field.range(), field, settings, rasters })

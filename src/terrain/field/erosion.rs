@@ -12,6 +12,9 @@ use crate::terrain::noise::lattice::Around;
 use crate::terrain::noise::waves::{phase, phasor};
 use crate::terrain::settings::Erosion;
 
+/// A gully shows in full from three samples across, and a lattice cell from two.
+const RESOLVED: f64 = 2.0 / 3.0;
+
 /// Each octave's share in the drainage, relative to the one before.
 const DRAINAGE_PERSISTENCE: f32 = 0.8;
 
@@ -47,7 +50,7 @@ impl Eroder {
     }
 
     pub fn shows_at(&self, cutoff: f64) -> bool {
-        visibility(self.settings.scale / 2.0, cutoff) > 0.0
+        visibility(self.settings.scale * RESOLVED, cutoff) > 0.0
     }
 
     /// Metres from the middle of a gully's side to its crest.
@@ -80,7 +83,7 @@ impl Eroder {
         let (regrowth, per_clearance) = (self.settings.lacunarity as f32, 1.0 / clearance);
         let mut wetness = 1.0 - DRAINAGE_PERSISTENCE;
         for octave in &self.octaves {
-            let shown = visibility(octave.size / 2.0, cutoff);
+            let shown = visibility(octave.size * RESOLVED, cutoff);
             if shown == 0.0 {
                 break;
             }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::bounds;
 use crate::terrain::noise::batch::Batch;
+use crate::terrain::noise::lanes::{Floats, LANES, splat};
 use crate::terrain::noise::lattice::nearest;
 use crate::terrain::settings::{Image, SettingsError};
 
@@ -34,14 +34,14 @@ pub struct Raster {
 
 impl Raster {
     /// A raster whose rows run from north to south. Samples that are not finite hold no data.
+    #[inline(never)]
     pub fn new(cols: usize, rows: usize, mut samples: Vec<f32>, unit: RasterUnit) -> Result<Self, SettingsError> {
         if cols.checked_mul(rows) != Some(samples.len()) || !(1..=MAX_RASTER_PIXELS).contains(&samples.len()) {
             let (cols, rows, len) = (cols.to_string(), rows.to_string(), samples.len().to_string());
             let parts = ["expected 1 to 8193² samples that fill ", &cols, " columns and ", &rows, " rows, got ", &len];
             return Err(SettingsError::new("images", &parts));
         }
-        samples.iter_mut().filter(|sample| sample.abs() > super::CEILING).for_each(|sample| *sample = f32::NAN);
-        let range = bounds(samples.iter().copied());
+        let range = blank_and_measure(&mut samples);
         Ok(Self { cols, samples, unit, range: if range[0] <= range[1] { range } else { [0.0; 2] } })
     }
 
@@ -66,6 +66,24 @@ impl Raster {
     }
 }
 
+/// Turns samples that no terrain could have into NaN, and returns the lowest and highest of the rest.
+fn blank_and_measure(samples: &mut [f32]) -> [f32; 2] {
+    let (mut low, mut high) = (splat(f32::MAX), splat(f32::MIN));
+    let (whole, rest) = samples.as_chunks_mut::<LANES>();
+    let mut last = [[f32::NAN; LANES]];
+    last[0][..rest.len()].copy_from_slice(rest);
+    for chunks in [whole, &mut last] {
+        for chunk in chunks {
+            let values = Floats::from_array(*chunk);
+            let valid = values.abs().below(splat(super::CEILING));
+            *chunk = *valid.select(values, splat(f32::NAN)).as_array();
+            (low, high) = (low.min(valid.select(values, low)), high.max(valid.select(values, high)));
+        }
+    }
+    rest.copy_from_slice(&last[0][..rest.len()]);
+    [super::bounds(low.as_array().iter().copied())[0], super::bounds(high.as_array().iter().copied())[1]]
+}
+
 /// A raster in its place.
 pub struct Inset {
     raster: Arc<Raster>,
@@ -80,6 +98,7 @@ pub struct Inset {
 }
 
 impl Inset {
+    #[inline(never)]
     pub fn new(image: &Image, raster: Arc<Raster>, period: f64) -> Self {
         let square_depth = image.extent * (raster.rows() - 1) as f64 / (raster.cols - 1).max(1) as f64;
         let half_size = [image.extent / 2.0, if image.depth > 0.0 { image.depth } else { square_depth } / 2.0];
@@ -102,6 +121,7 @@ impl Inset {
     }
 
     /// Sets the image into `heights`, and evens out the drainage of the gullies that it covers.
+    #[inline(never)]
     pub fn apply(&self, batch: &Batch, heights: &mut [f32], drainage: &mut [f32]) {
         batch.for_each_sample(&mut |index, x, z| {
             let offset = [nearest(x - self.center[0], self.period), nearest(z - self.center[1], self.period)];

@@ -7,7 +7,7 @@ use crate::terrain::noise::fractal::{FractalNoise, Spectrum};
 use crate::terrain::noise::hash::derive;
 use crate::terrain::noise::lanes::{ONE, Signal, ZERO, mix, smoothstep, splat};
 use crate::terrain::noise::valleys::Valleys;
-use crate::terrain::settings::{Blend, Fields, Layer, MaskSource, Noise};
+use crate::terrain::settings::{Blend, Layer, MaskSource, Noise, Settings};
 
 /// Salts that no octave's index reaches.
 const WARP_SALT: u32 = 100;
@@ -44,7 +44,7 @@ impl Source {
 }
 
 pub struct CompiledLayer {
-    pub settings: Layer,
+    world: Settings,
     index: usize,
     seed: u32,
     noise: Source,
@@ -55,7 +55,8 @@ pub struct CompiledLayer {
 }
 
 impl CompiledLayer {
-    pub fn new(world: &Fields, index: usize) -> Self {
+    #[inline(never)]
+    pub fn new(world: &Settings, index: usize) -> Self {
         let layer = &world.layers[index];
         let seed = derive(derive(world.seed.value(), index as u32), layer.seed);
         let is_read = world.layers.iter().any(|by| by.mask.by == MaskSource::Layer && by.mask.layer as usize == index);
@@ -77,17 +78,21 @@ impl CompiledLayer {
             Noise::Valleys => Source::Valleys(Valleys::new(layer, amplitude, seed, world.period)),
             _ => Source::Fractal(FractalNoise::of_layer(layer, amplitude, seed, world.period)),
         };
-        Self { settings: layer.clone(), index, seed, noise, warp, curve, is_read }
+        Self { world: world.clone(), index, seed, noise, warp, curve, is_read }
+    }
+
+    pub fn settings(&self) -> &Layer {
+        &self.world.layers[self.index]
     }
 
     /// The largest cutoff that leaves the layer as it is.
     pub fn whole_below(&self) -> f64 {
-        let step = f64::from(self.settings.terraces.step);
+        let step = f64::from(self.settings().terraces.step);
         self.noise.finest().min(if step > 0.0 { step * 4.0 } else { f64::MAX }) / 2.0
     }
 
     pub fn apply(&self, batch: &mut Batch, stack: &mut Stack) {
-        let layer = &self.settings;
+        let layer = self.settings();
         let mut value = self.warped_noise(batch, stack.cutoff, stack.slopes);
         if let Some(curve) = &self.curve {
             curve.apply(&mut value);
@@ -127,7 +132,7 @@ impl CompiledLayer {
     }
 
     fn blend(&self, value: &Signal, stack: &mut Stack) {
-        let Layer { mask, blend, .. } = &self.settings;
+        let Layer { mask, blend, .. } = self.settings();
         let span = mask.to - mask.from;
         let per_span = if span.abs() < 1e-6 { 1e6 } else { 1.0 / span };
         let height = &mut stack.height;
@@ -166,7 +171,7 @@ impl CompiledLayer {
 
     /// Bounds on the height after this layer, from bounds on the height `beneath` it.
     pub fn range(&self, beneath: [f32; 2]) -> [f32; 2] {
-        let layer = &self.settings;
+        let layer = self.settings();
         let [low, high] = self.curve.as_ref().map_or([-1.0, 1.0], |curve| curve.range([-1.0, 1.0]));
         let within = |height: f32| height.min(layer.amplitude).max(-layer.amplitude);
         let own =

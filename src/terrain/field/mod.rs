@@ -44,7 +44,7 @@ pub struct HeightField {
     layers: Vec<CompiledLayer>,
     eroder: Option<Eroder>,
     curve: Option<Curve>,
-    island: Option<Island>,
+    island: Option<Box<Island>>,
     pub insets: Vec<Inset>,
 }
 
@@ -58,13 +58,14 @@ impl HeightField {
             layers: (0..settings.layers.len()).map(|index| CompiledLayer::new(settings, index)).collect(),
             eroder: Eroder::new(&settings.erosion, Salt::Erosion.of(seed), period),
             curve: Curve::new(&settings.curve),
-            island: Island::new(&settings.falloff, Salt::Falloff.of(seed), period),
+            island: (settings.falloff.radius > 0.0)
+                .then(|| Island::new(&settings.falloff, Salt::Falloff.of(seed), period)),
             insets: insets.collect(),
         }
     }
 
     fn stage(&self, after_erosion: bool) -> impl Iterator<Item = &CompiledLayer> {
-        self.layers.iter().filter(move |layer| layer.settings.after_erosion == after_erosion)
+        self.layers.iter().filter(move |layer| layer.settings().after_erosion == after_erosion)
     }
 
     /// The layers that erosion acts on.
@@ -127,7 +128,9 @@ impl HeightField {
         range = widen(range, self.eroder.as_ref().map_or(0.0, Eroder::reach));
         range = widen(self.curve.as_ref().map_or(range, |curve| curve.range(range)), settings.terraces.step);
         range = self.stage(true).fold(range, |range, layer| layer.range(range)).map(|end| end * settings.multiplier);
-        let floor = self.island.as_ref().map(|_| settings.falloff.floor);
-        bounds(range.into_iter().chain(floor).chain(self.insets.iter().flat_map(Inset::range)))
+        let mut include = |[low, high]: [f32; 2]| range = [range[0].min(low), range[1].max(high)];
+        self.island.iter().for_each(|_| include([settings.falloff.floor; 2]));
+        self.insets.iter().for_each(|inset| include(inset.range()));
+        range
     }
 }

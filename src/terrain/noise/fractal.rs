@@ -7,6 +7,7 @@ use super::lanes::{Floats, ONE, Signal, ZERO, mix, splat};
 use super::lattice::Lattice;
 use super::{library, waves};
 use crate::terrain::settings::{Fractal, Layer, Noise};
+use crate::terrain::sin_cos_degrees;
 
 /// No octave has smaller cells, in metres. It keeps the index of a cell in a tiling world exact as an `f32`.
 pub const FINEST_CELL: f64 = 0.125;
@@ -70,6 +71,7 @@ pub struct FractalNoise {
 
 impl FractalNoise {
     /// Plain Perlin fBm.
+    #[inline(never)]
     pub fn perlin(spectrum: Spectrum, amplitude: f32, seed: u32, offset: [f64; 2], period: f64) -> Self {
         let (noise, fractal, octaves) = (Noise::Perlin, Fractal::Fbm, octaves(spectrum, 1.0, seed, offset, period));
         Self { noise, fractal, octaves, amplitude, damping: 0.0, rounding: 0.0, wind: [0.0; 2], period }.normalised()
@@ -87,10 +89,12 @@ impl FractalNoise {
         let spectrum = Spectrum { scale, octaves: layer.octaves, persistence, lacunarity };
         let features = if noise == Noise::Dunes { waves::DUNES_PER_CELL } else { 1.0 };
         let octaves = octaves(spectrum, features, seed, layer.offset, period);
-        let wind = [libm::sin(layer.wind.to_radians()) as f32, -libm::cos(layer.wind.to_radians()) as f32];
+        let (east, north) = sin_cos_degrees(layer.wind);
+        let wind = [east as f32, -north as f32];
         Self { noise, fractal, octaves, amplitude, damping, rounding, wind, period }.normalised()
     }
 
+    #[inline(never)]
     fn normalised(mut self) -> Self {
         let total: f32 = self.octaves.iter().map(|octave| octave.weight).sum();
         self.octaves.iter_mut().for_each(|octave| octave.weight /= total);
@@ -187,6 +191,7 @@ impl FractalNoise {
     }
 
     /// Adds an octave, weakened by the slope of those before it. Its own slope leaves out that of the damping.
+    #[inline(never)]
     fn add_damped(&self, base: &Signal, octave: &Octave, shown: f32, steepness: &mut [[Floats; 2]], sum: &mut Signal) {
         let (weight, per_cell) = (octave.weight * shown * self.amplitude, splat(octave.size as f32));
         for (index, [x, z]) in steepness.iter_mut().enumerate() {

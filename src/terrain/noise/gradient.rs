@@ -174,8 +174,7 @@ pub fn add_octave(
     match (batch.is_grid && moved.is_none(), sum.has_slopes()) {
         (true, false) => add_on_grid::<false>(batch, lattice, corners, gain, sum),
         (true, true) => add_on_grid::<true>(batch, lattice, corners, gain, sum),
-        (false, false) => add_at_points::<false>(batch, lattice, moved, corners, gain, sum),
-        (false, true) => add_at_points::<true>(batch, lattice, moved, corners, gain, sum),
+        (false, _) => add_at_points(batch, lattice, moved, corners, gain, sum),
     }
 }
 
@@ -220,7 +219,7 @@ fn add_on_grid<const SLOPES: bool>(
 }
 
 #[inline(never)]
-fn add_at_points<const SLOPES: bool>(
+fn add_at_points(
     batch: &mut Batch,
     lattice: &Lattice,
     moved: Displacement,
@@ -240,8 +239,8 @@ fn add_at_points<const SLOPES: bool>(
         );
         let (terms, row) = (terms(&Column::new(corners, x.fraction, gain), around), row_factors(z.fraction));
         values[index] += evaluate(terms[0], row[0], row[1], row[2]);
-        if SLOPES {
-            add_slope(&mut slopes[index], terms, row, frequency);
+        if let Some(slope) = slopes.get_mut(index) {
+            add_slope(slope, terms, row, frequency);
         }
     });
 }

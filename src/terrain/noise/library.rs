@@ -97,6 +97,7 @@ fn sample_tiled(noise: Noise, lattice: &Lattice, period: f64, x: f64, z: f64) ->
 }
 
 /// Adds one octave, times `weight`, to `sum`.
+#[inline(never)]
 pub fn add_octave(
     batch: &Batch,
     lattice: &Lattice,

@@ -49,6 +49,7 @@ const WINDWARD: f32 = 0.72;
 pub const SLOPE_STEP: f32 = 1.0 / 256.0;
 
 /// Adds one octave of dunes, times `weight`, to `sum`. `wind` is a unit vector.
+#[inline(never)]
 pub fn add_dunes(
     batch: &mut Batch,
     lattice: &Lattice,

@@ -2,6 +2,7 @@
 
 use super::scalars::Color;
 use super::table::{Kind, choice, fraction, number, record};
+use crate::terrain::sin_cos_degrees;
 
 choice! {
     /// How the ground is shaded.
@@ -35,11 +36,9 @@ impl Light {
     /// The unit vector towards the sun, which follows its path at an equinox 35° north of the equator.
     pub fn sun_direction(&self) -> [f32; 3] {
         const LATITUDE_SIN_COS: (f64, f64) = (0.573_576_436_351_046, 0.819_152_044_288_992);
-        let sin_cos =
-            |degrees: f32| (libm::sin(f64::from(degrees).to_radians()), libm::cos(f64::from(degrees).to_radians()));
-        let (west, high) = sin_cos((self.time - 12.0) * 15.0);
+        let (west, high) = sin_cos_degrees((f64::from(self.time) - 12.0) * 15.0);
         let (x, y, z) = (-west, high * LATITUDE_SIN_COS.1, high * LATITUDE_SIN_COS.0);
-        let (sin, cos) = sin_cos(self.azimuth);
+        let (sin, cos) = sin_cos_degrees(self.azimuth.into());
         [(x * cos - z * sin) as f32, y as f32, (x * sin + z * cos) as f32]
     }
 }

@@ -13,6 +13,8 @@ pub struct SettingsError {
 
 impl SettingsError {
     /// An error whose message is `parts` joined.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(path: &str, parts: &[&str]) -> Self {
         Self { path: path.to_owned(), message: parts.concat() }
     }
@@ -37,8 +39,15 @@ pub fn number_text(number: f64) -> String {
 }
 
 /// The path of `key` within `parent`.
+#[inline(never)]
 pub(super) fn child(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { [parent, ".", key].concat() }
+}
+
+/// The path of an item of a list.
+#[inline(never)]
+pub(super) fn item(parent: &str, index: usize) -> String {
+    child(parent, &number_text(index as f64))
 }
 
 /// The start of a user's text, short enough for a message.
@@ -48,6 +57,8 @@ pub(super) fn excerpt(text: &str) -> String {
 }
 
 /// The end of a message about an unknown name: the nearest of `names`, then all of them.
+#[cold]
+#[inline(never)]
 pub(super) fn suggest(unknown: &str, names: &[&str]) -> String {
     let unknown = excerpt(unknown);
     let Some(nearest) = names.iter().min_by_key(|name| edit_distance(&unknown, name)) else {

@@ -1,6 +1,6 @@
 //! The one place where settings are validated: a walk that merges a value over its base and fills in defaults.
 
-use super::error::{SettingsError, child, excerpt, number_text, suggest};
+use super::error::{SettingsError, child, excerpt, item, number_text, suggest};
 use super::scalars::Color;
 use super::table::{Field, Kind, MAX_CURVE_POINTS, Read, Record, point};
 use super::value::Value;
@@ -14,7 +14,6 @@ pub(super) fn expand(
     base: Option<&Value>,
     path: &str,
 ) -> Result<Value, SettingsError> {
-    let refuse = |value: &Value| SettingsError::new(path, &["expected ", &allowed(kind), ", got ", &value.describe()]);
     if let (Kind::Record(record), None | Some(Value::Map(_))) = (kind, given) {
         return expand_record(record, given.unwrap_or(&Value::Null), base.unwrap_or(&Value::Null), path);
     }
@@ -30,47 +29,46 @@ pub(super) fn expand(
             let pair = expand_items(&super::table::number(0.0, min, max), items, path)?;
             let [first, second] = <[f64; 2]>::read(&pair);
             if ordered && first > second {
-                let (first, second) = (number_text(first), number_text(second));
-                return Err(SettingsError::new(path, &["expected the lower first, got ", &first, " and ", &second]));
+                return Err(refusal(path, "the lower number first", &items[0]));
             }
             Ok(pair)
         }
         (Kind::Flag(_), Value::Bool(_)) => Ok(value.clone()),
-        (Kind::Choice(names), Value::Text(text)) => Ok(Value::Text(names[find_name(text, names, path)?].to_owned())),
+        (Kind::Choice(names), Value::Text(text)) => match position(text, names) {
+            Some(index) => Ok(Value::Text(names[index].to_owned())),
+            None => Err(unknown_name(text, names, path)),
+        },
         (&Kind::Text(limit), Value::Text(text)) if text.len() <= limit => Ok(value.clone()),
         (Kind::Color(_), Value::Text(text)) => {
-            let digits = Color::parse(text).ok_or_else(|| refuse(value))?.0.map(|byte| [byte >> 4, byte & 15]);
-            let mut text = "#".to_owned();
-            text.extend(digits.as_flattened().iter().filter_map(|&digit| char::from_digit(digit.into(), 16)));
+            let [red, green, blue] = Color::parse(text).ok_or_else(|| mismatch(kind, value, path))?.0;
+            let (mut text, rgb) = ("#".to_owned(), u32::from_be_bytes([0, red, green, blue]));
+            (0..6).for_each(|digit| text.push(b"0123456789abcdef"[(rgb >> (20 - 4 * digit)) as usize & 15].into()));
             Ok(Value::Text(text))
         }
         (Kind::Seed, &Value::Number(number)) if number == f64::from(number as u32) => Ok(Value::Number(number + 0.0)),
         (Kind::Seed, Value::Text(text)) if text.len() <= MAX_SEED_BYTES => {
             Ok(text.parse::<u32>().map_or_else(|_| value.clone(), |number| Value::Number(number.into())))
         }
-        (&Kind::List(item, limit), Value::List(items)) if items.len() <= limit => expand_items(item, items, path),
+        (&Kind::List(kind, limit), Value::List(items)) if items.len() <= limit => expand_items(kind, items, path),
         (&Kind::Curve(limit), Value::List(items)) if items.len() != 1 && items.len() <= MAX_CURVE_POINTS => {
             let curve = expand_items(&point(limit), items, path)?;
             let points = Vec::<[f32; 2]>::read(&curve);
             // Closer inputs would make a slope that overflows.
             match (1..points.len()).find(|&at| points[at][0] - points[at - 1][0] < 1e-6) {
                 Some(at) => {
-                    let (path, input) = (child(path, &at.to_string()), items[at].items()[0].describe());
-                    Err(SettingsError::new(&path, &["expected an input above that of the point before, got ", &input]))
+                    Err(refusal(&item(path, at), "an input above that of the point before", &items[at].items()[0]))
                 }
                 None => Ok(curve),
             }
         }
-        _ => Err(refuse(value)),
+        _ => Err(mismatch(kind, value, path)),
     }
 }
 
 /// The position of `name` among `names`, in any letter case.
-pub(super) fn find_name(name: &str, names: &[&str], path: &str) -> Result<usize, SettingsError> {
-    names
-        .iter()
-        .position(|known| known.eq_ignore_ascii_case(name))
-        .ok_or_else(|| SettingsError::new(path, &["unknown name \"", &excerpt(name), "\". ", &suggest(name, names)]))
+#[inline(never)]
+fn position(name: &str, names: &[&str]) -> Option<usize> {
+    names.iter().position(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn expand_record(record: &Record, given: &Value, base: &Value, path: &str) -> Result<Value, SettingsError> {
@@ -81,14 +79,10 @@ fn expand_record(record: &Record, given: &Value, base: &Value, path: &str) -> Re
     }
     let mut seen = 0_u64;
     for (key, _) in given.entries() {
-        let refuse = |parts: &[&str]| SettingsError::new(&child(path, &excerpt(key)), parts);
-        let Some(index) = names.iter().position(|name| name.eq_ignore_ascii_case(key)) else {
-            return Err(refuse(&["unknown setting. ", &suggest(key, &names)]));
-        };
-        if seen & (1 << index) != 0 {
-            return Err(refuse(&["given twice"]));
+        match position(key, &names) {
+            Some(index) if seen & (1 << index) == 0 => seen |= 1 << index,
+            _ => return Err(bad_key(key, &names, path)),
         }
-        seen |= 1 << index;
     }
     let mut entries = Vec::new();
     for (field, key) in record.fields.iter().zip(keys) {
@@ -100,8 +94,8 @@ fn expand_record(record: &Record, given: &Value, base: &Value, path: &str) -> Re
 
 fn expand_items(kind: &Kind, items: &[Value], path: &str) -> Result<Value, SettingsError> {
     let mut expanded = Vec::new();
-    for (index, item) in items.iter().enumerate() {
-        expanded.push(expand(kind, Some(item), None, &child(path, &index.to_string()))?);
+    for (index, value) in items.iter().enumerate() {
+        expanded.push(expand(kind, Some(value), None, &item(path, index))?);
     }
     Ok(Value::List(expanded))
 }
@@ -117,6 +111,36 @@ fn default(kind: &Kind) -> Value {
         Kind::Seed => Value::Number(1.0),
         Kind::Record(_) | Kind::List(..) | Kind::Curve(_) => Value::List(Vec::new()),
     }
+}
+
+/// The error for a `value` that is not what was `expected`.
+#[cold]
+#[inline(never)]
+pub(super) fn refusal(path: &str, expected: &str, value: &Value) -> SettingsError {
+    SettingsError::new(path, &["expected ", expected, ", got ", &value.describe()])
+}
+
+#[cold]
+#[inline(never)]
+fn mismatch(kind: &Kind, value: &Value, path: &str) -> SettingsError {
+    refusal(path, &allowed(kind), value)
+}
+
+/// The error for a `key` that is none of `names`, or that has been given before.
+#[cold]
+#[inline(never)]
+fn bad_key(key: &str, names: &[&str], path: &str) -> SettingsError {
+    let path = child(path, &excerpt(key));
+    match position(key, names) {
+        Some(_) => SettingsError::new(&path, &["given twice"]),
+        None => SettingsError::new(&path, &["unknown setting. ", &suggest(key, names)]),
+    }
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn unknown_name(name: &str, names: &[&str], path: &str) -> SettingsError {
+    SettingsError::new(path, &["unknown name \"", &excerpt(name), "\". ", &suggest(name, names)])
 }
 
 fn allowed(kind: &Kind) -> String {

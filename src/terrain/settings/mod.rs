@@ -5,6 +5,7 @@ mod cover;
 mod error;
 mod expand;
 mod presets;
+mod references;
 mod scalars;
 #[cfg(not(target_arch = "wasm32"))]
 mod schema;
@@ -104,15 +105,14 @@ impl Settings {
         if let Some(version @ &Value::Number(number)) = given.get("version")
             && number > f64::from(VERSION)
         {
-            let parts = ["version ", &version.describe(), " needs a newer endless-terrain; this one reads version 1"];
-            return Err(SettingsError::new("version", &parts));
+            return Err(expand::refusal("version", "1, the newest that this endless-terrain reads", version));
         }
         let mut value = expand::expand(&Fields::KIND, Some(given), Some(&presets::base_of(given)?), "")?;
         if given.get("materials").is_some() && given.get("props").is_none() {
             drop_orphan_props(&mut value)?;
         }
         let fields = Fields::read(&value);
-        fields.check_references()?;
+        references::check(&fields)?;
         Ok(Self(Arc::new((fields, value))))
     }
 
@@ -189,6 +189,7 @@ impl Deref for Settings {
 }
 
 /// Removes the base's props whose material the user has replaced. They are no mistake of the user's.
+#[inline(never)]
 fn drop_orphan_props(value: &mut Value) -> Result<(), SettingsError> {
     let fields = Fields::read(value);
     let mut props = value.get("props").map_or(&[][..], Value::items).to_vec();
@@ -198,46 +199,15 @@ fn drop_orphan_props(value: &mut Value) -> Result<(), SettingsError> {
 }
 
 impl Fields {
-    /// The position of the first material called `name`, in any letter case.
-    pub fn material_index(&self, name: &str) -> Option<usize> {
-        self.materials.iter().position(|material| material.name.eq_ignore_ascii_case(name))
+    /// The first biome called `name`, in any letter case. The empty name stands for none.
+    #[inline(never)]
+    pub fn biome(&self, name: &str) -> Option<&Biome> {
+        self.biomes.iter().find(|biome| !name.is_empty() && biome.name.eq_ignore_ascii_case(name))
     }
 
-    /// The rules that span several fields.
-    fn check_references(&self) -> Result<(), SettingsError> {
-        let path = |list: &str, index: usize, field: &str| [list, ".", &index.to_string(), ".", field].concat();
-        for (index, layer) in self.layers.iter().enumerate() {
-            let source = layer.mask.layer as usize;
-            let applied_first = source < index && (layer.after_erosion || !self.layers[source].after_erosion);
-            if layer.mask.by == MaskSource::Layer && !applied_first {
-                let parts = ["expected a layer that is listed and applied before this one, got ", &source.to_string()];
-                return Err(SettingsError::new(&path("layers", index, "mask.layer"), &parts));
-            }
-        }
-        if let Some(index) = self.images.iter().position(|image| image.src.is_empty()) {
-            return Err(SettingsError::new(
-                &path("images", index, "src"),
-                &["expected the URL or path of a heightmap"],
-            ));
-        }
-        if self.period > 0.0 && self.period < 1.0 {
-            let parts = ["expected 0, or a number from 1 to 1000000, got ", &number_text(self.period)];
-            return Err(SettingsError::new("period", &parts));
-        }
-        if self.materials.is_empty() {
-            return Err(SettingsError::new("materials", &["expected at least one material"]));
-        }
-        let biomes: Vec<&str> = self.biomes.iter().map(|biome| biome.name.as_str()).collect();
-        let mut materials = Vec::new();
-        for (index, material) in self.materials.iter().enumerate() {
-            materials.push(material.name.as_str());
-            if !material.biome.is_empty() {
-                expand::find_name(&material.biome, &biomes, &path("materials", index, "biome"))?;
-            }
-        }
-        for (index, scatter) in self.props.iter().enumerate() {
-            expand::find_name(&scatter.material, &materials, &path("props", index, "material"))?;
-        }
-        Ok(())
+    /// The position of the first material called `name`, in any letter case.
+    #[inline(never)]
+    pub fn material_index(&self, name: &str) -> Option<usize> {
+        self.materials.iter().position(|material| material.name.eq_ignore_ascii_case(name))
     }
 }

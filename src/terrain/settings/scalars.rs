@@ -25,11 +25,17 @@ impl Color {
 
     /// Linear RGB, each from 0 to 1.
     pub fn linear(self) -> [f32; 3] {
-        self.0.map(|channel| {
-            let encoded = f32::from(channel) / 255.0;
-            if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
-        })
+        [decode(self.0[0]), decode(self.0[1]), decode(self.0[2])]
     }
+}
+
+/// sRGB's transfer function. Its power of 2.4 is the square of x times its fifth root, which Newton's method finds.
+#[inline(never)]
+fn decode(channel: u8) -> f32 {
+    let encoded = f64::from(channel) / 255.0;
+    let base = (encoded + 0.055) / 1.055;
+    let root = (0..8).fold(1.0, |root, _| (4.0 * root + base / (root * root * root * root)) / 5.0);
+    (if encoded <= 0.04045 { encoded / 12.92 } else { base * root * base * root }) as f32
 }
 
 /// A world's seed: a 32-bit unsigned integer, or text that stands for one.

@@ -42,7 +42,7 @@ pub struct Painter {
     settings: Settings,
     coats: Vec<Coat>,
     /// Two mottles, then temperature and moisture.
-    noises: [FractalNoise; 4],
+    noises: Vec<FractalNoise>,
 }
 
 impl Painter {
@@ -59,14 +59,14 @@ impl Painter {
             }
         });
         let (mottle, climate) = (&settings.mottle, &settings.climate);
-        let noises = [0, 1, 2, 3].map(|index| {
+        let noises = (0..4).map(|index| {
             let spectrum = match index {
                 0 | 1 => Spectrum::halving(mottle.scale, mottle.octaves, mottle.persistence),
                 _ => Spectrum::halving(climate.scale, 3, 0.5),
             };
             FractalNoise::mottle(spectrum, derive(Salt::Surface.of(settings.seed), index), settings.period)
         });
-        Self { settings: settings.clone(), coats: coats.collect(), noises }
+        Self { settings: settings.clone(), coats: coats.collect(), noises: noises.collect() }
     }
 
     /// `drainage` runs from 0 to 1, and `slopes` are along x and z.
@@ -76,8 +76,9 @@ impl Painter {
         cutoff: f64,
         [mut heights, slopes_x, slopes_z, drainage]: [Vec<Floats>; 4],
     ) -> Conditions {
-        let [first, second, mut temperature, mut moisture] =
-            self.noises.each_ref().map(|noise| noise.sample(batch, None, cutoff, false).value);
+        // Colour may be finer than relief: grain at the size of a sample reads as sharpness, and casts no shadows.
+        let mut sample = |index: usize| self.noises[index].sample(batch, None, cutoff / 2.0, false).value;
+        let (first, second, mut temperature, mut moisture) = (sample(0), sample(1), sample(2), sample(3));
         let climate = &self.settings.climate;
         let mut slopes = slopes_x;
         for index in 0..heights.len() {
@@ -172,8 +173,7 @@ fn limits(settings: &Settings, material: &Material) -> Vec<Limit> {
     add(HEIGHT, material.height, material.height_blend, HEIGHTS);
     add(SLOPE, material.slope, material.slope_blend, SLOPES);
     add(DRAINAGE, material.drainage, material.drainage_blend, FRACTIONS);
-    let is_named = |name: &str| !name.is_empty() && name.eq_ignore_ascii_case(&material.biome);
-    if let Some(biome) = settings.biomes.iter().find(|biome| is_named(&biome.name)) {
+    if let Some(biome) = settings.biome(&material.biome) {
         add(TEMPERATURE, biome.temperature, biome.temperature_blend, TEMPERATURES);
         add(MOISTURE, biome.moisture, biome.moisture_blend, FRACTIONS);
     }

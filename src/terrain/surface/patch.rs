@@ -77,7 +77,8 @@ impl World {
                 }
             }
             tile.for_each_vector(grid.cols, |vector, first, lanes| {
-                let [heights, x, z, drainage] = ground.each_ref().map(|values| values[vector].as_array());
+                let (heights, drainage) = (ground[0][vector].as_array(), ground[3][vector].as_array());
+                let (x, z) = (ground[1][vector].as_array(), ground[2][vector].as_array());
                 let [red, green, blue, rockiness] = &surface[vector];
                 for lane in 0..lanes.min(LANES) {
                     let at = first + lane;
@@ -92,9 +93,29 @@ impl World {
 
     /// For each sample in turn, the share of each material of the settings. A sample's shares sum to 1.
     pub fn material_weights(&self, grid: &Grid, first_col: i64, first_row: i64, cutoff: f64) -> Vec<f32> {
+        self.weights_and_heights(grid, first_col, first_row, cutoff, &mut [])
+    }
+
+    /// [`material_weights`](Self::material_weights), which also writes as many of the heights as fit in `heights`.
+    pub fn weights_and_heights(
+        &self,
+        grid: &Grid,
+        first_col: i64,
+        first_row: i64,
+        cutoff: f64,
+        heights: &mut [f32],
+    ) -> Vec<f32> {
         let count = self.settings().materials.len();
         let mut weights = vec![0.0; grid.len() * count];
         self.survey(Window::new(grid, first_col, first_row), cutoff, None, &mut |tile, ground, conditions| {
+            tile.for_each_vector(grid.cols, |vector, first, lanes| {
+                heights
+                    .iter_mut()
+                    .skip(first)
+                    .take(lanes)
+                    .zip(ground[0][vector].as_array())
+                    .for_each(|(to, from)| *to = *from);
+            });
             let (mut cover, mut uncovered) = (zeros(ground[0].len()), vec![ONE; ground[0].len()]);
             for material in (0..count).rev() {
                 if !self.painter.cover(material, conditions, &mut cover) {
