@@ -22,7 +22,7 @@ function copyDeclarations(from, name, copied) {
   const text = readFileSync(from, 'utf8').replace(/(?<=from |import\()(['"])([.#].*?)\1/g, (_, _quote, specifier) => {
     const alias = aliases[specifier];
     const next = alias ? join('generated', specifier.slice(1)) : join(dirname(name), specifier.replace(/\.ts$/, ''));
-    copyDeclarations(alias ? join(root, alias.replace(/\.js$/, '.d.ts')) : join(emitted, `${next}.d.ts`), next, copied);
+    copyDeclarations(alias ? join(root, alias.replace(/\.js$/, '.d.ts')) : join(emitted, `www/${next}.d.ts`), next, copied);
     return `'./${relative(dirname(name), next)}.js'`;
   });
   const to = join(dist, 'types', `${name}.d.ts`);
@@ -35,7 +35,7 @@ export function writeDeclarations() {
   runPackage('tsc', ['--project', 'scripts/tsconfig.package.json', '--outDir', emitted]);
   const copied = new Set();
   for (const name of ENTRIES) {
-    copyDeclarations(join(emitted, `${name}.d.ts`), name, copied);
+    copyDeclarations(join(emitted, `www/${name}.d.ts`), name, copied);
     writeFileSync(join(dist, `${name}.d.ts`), `export * from './types/${name}.js';\n`);
   }
 }
