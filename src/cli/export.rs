@@ -127,7 +127,22 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
     let name = output.file_name().and_then(|name| name.to_str()).filter(|_| !output.is_dir());
     let name = name.ok_or_else(|| Misuse(format!("--output is {}, but must name a file", output.display())))?;
     let name = Some(name.to_owned());
-    let options = Options { name, format, engine, maps, size, spacing, extent, x, z, center, range, tiles, tile };
+    let options = Options {
+        name,
+        exact_name: true,
+        format,
+        engine,
+        maps,
+        size,
+        spacing,
+        extent,
+        x,
+        z,
+        center,
+        range,
+        tiles,
+        tile,
+    };
     let plan = Plan::new(&options).map_err(|error| Misuse(error.to_string()))?;
     let world = source.load()?;
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { runProgram, scratchFolder } from '../node/support.js';
 import { barePage } from '../support/host.js';
 import { expect, publish, test } from '../support/index.js';
+import { widget } from '../support/widget.js';
 
 const REGION = { x: 999_000_000.3, z: -40.5, size: 300, spacing: 0.7 };
 
@@ -128,4 +129,23 @@ test('the example drives on a height field that is the drawn ground', async ({ p
   expect(Math.max(...gaps)).toBeLessThan(0.002);
   expect(clearance).toBeGreaterThan(0.2);
   expect(clearance).toBeLessThan(10);
+});
+
+test("an element's world answers requests and streams", async ({ open, page }) => {
+  await open(widget());
+  const results = await page.locator('endless-terrain').evaluate(async (element) => {
+    await new Promise((resolve) => (element.world ? resolve() : element.addEventListener('load', resolve)));
+    const { world } = element;
+    const chunks = new Set();
+    const stream = world.stream({
+      distance: 50,
+      onAdd: (chunk) => chunks.add(chunk),
+      onRemove: (chunk) => chunks.delete(chunk),
+    });
+    const [heights] = await Promise.all([world.heightmap({ size: 2 }), stream.update({ x: 0, z: 0 })]);
+    const streamed = chunks.size;
+    await stream.dispose();
+    return [heights[1] === world.heightAt(1, 0), streamed > 0, chunks.size];
+  });
+  expect(results).toEqual([true, true, 0]);
 });

@@ -15,6 +15,9 @@ fn default_region_is_centred_and_the_extension_picks_the_format() {
         (&"tiff".into(), &(-320.0).into(), &20.0.into())
     );
 
+    place.ok("export --size 2 --format r16 -o bare");
+    assert_eq!(place.read("bare").len(), 8);
+
     place.ok("export --size 5 --center -100,-50 --range -500,5000 --tiles 2x2 --tile 1,0 -o t.r16");
     let sidecar = self::sidecar(&place, "t_x1_z0.r16.json");
     assert_eq!([&sidecar["x"], &sidecar["z"], &sidecar["min"]], [-100.0, -54.0, -500.0]);

@@ -1,5 +1,4 @@
 // `World.export`: the pool computes bands of rows, and the codecs module encodes them.
-import type { ExpandedSettings } from '#settings';
 import type { WorldCore } from '#wasm/view';
 import { runCodecs } from './codecs.ts';
 import { propStrips, sample } from './requests.ts';
@@ -14,12 +13,11 @@ function refuseNaN(name: string, value: unknown): unknown {
 
 export async function exportFiles(
   core: WorldCore,
-  settings: ExpandedSettings,
   inline: boolean,
   { signal, priority, onProgress, ...options }: ExportOptions,
 ): Promise<ExportResult> {
   const [sidecar, files] = (await runCodecs({
-    order: ['export', JSON.stringify(settings), JSON.stringify(options, refuseNaN)],
+    order: ['export', JSON.stringify(core.settings()), JSON.stringify(options, refuseNaN)],
     inline,
     signal,
     onProgress,

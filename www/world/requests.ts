@@ -73,11 +73,3 @@ export async function propStrips<T>(
   );
   return strips;
 }
-
-/** Refuses an option that the call does not have, since a misspelt one would silently fall back to its default. */
-export function checkOptions(options: object, own: string[]): void {
-  const known = [...own, 'signal', 'priority', 'onProgress'];
-  if (typeof options !== 'object' || !options) throw new TypeError(`Expected options: ${known.join(', ')}`);
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown) throw new TypeError(`There is no option "${unknown}"; the options are ${known.join(', ')}`);
-}

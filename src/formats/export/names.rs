@@ -12,26 +12,26 @@ impl Plan {
 
     /// One name, except for splat maps that need several files.
     pub(super) fn names(&self, settings: &Settings, tile: Tile, format: Format) -> Vec<String> {
-        let (stem, extension) = if format == self.format {
-            (self.tile_stem(tile), self.extension.as_str())
+        let (stem, suffix) = if format == self.format {
+            (self.tile_stem(tile), self.suffix.clone())
         } else {
-            (format!("{}_{}", self.tile_stem(tile), format.name()), format.extensions()[0])
+            (format!("{}_{}", self.tile_stem(tile), format.name()), format!(".{}", format.extensions()[0]))
         };
         let materials = &settings.materials;
         let count = if format == Format::Splat { materials.len().div_ceil(self.splat_channels()) } else { 1 };
         let name = |index: usize| match (format, self.engine) {
             (Format::Splat, Some(Engine::Unreal)) => {
-                format!("{stem}_{index}_{}.{extension}", harmless(&materials[index].name))
+                format!("{stem}_{index}_{}{suffix}", harmless(&materials[index].name))
             }
-            _ if index == 0 => format!("{stem}.{extension}"),
-            _ => format!("{stem}_{index}.{extension}"),
+            _ if index == 0 => format!("{stem}{suffix}"),
+            _ => format!("{stem}_{index}{suffix}"),
         };
         (0..count).map(name).collect()
     }
 
     /// The main name with `.json` added, which can be neither the settings' name nor another format's sidecar.
     pub(super) fn sidecar_name(&self, tile: Tile) -> String {
-        format!("{}.{}.json", self.tile_stem(tile), self.extension)
+        format!("{}{}.json", self.tile_stem(tile), self.suffix)
     }
 
     /// Materials in one splat file. Unreal imports a grey image for each layer.

@@ -16,6 +16,9 @@ pub const MAX_TILES: usize = 1024;
 pub struct Options {
     /// The main file's name, from which the others are made. Without `format` or `engine`, its extension decides.
     pub name: Option<String>,
+    /// Leaves a name without an extension as it is, where it would otherwise get the format's.
+    #[serde(skip)]
+    pub exact_name: bool,
     /// The main file's format.
     pub format: Option<Format>,
     /// Picks the format, row order and axes that an engine needs.
@@ -75,7 +78,8 @@ pub struct Plan {
     only: Option<Tile>,
     pub(super) numbered: bool,
     pub(super) stem: String,
-    pub(super) extension: String,
+    /// The main file's extension with its dot, or nothing.
+    pub(super) suffix: String,
 }
 
 impl Plan {
@@ -112,7 +116,11 @@ impl Plan {
             only: options.tile,
             numbered: options.tiles.is_some(),
             stem: stem.to_owned(),
-            extension: extension.unwrap_or(usual).to_owned(),
+            suffix: if options.exact_name {
+                name[stem.len()..].to_owned()
+            } else {
+                format!(".{}", extension.unwrap_or(usual))
+            },
         };
         if plan.has(Format::Props) {
             plan.region([0, 0])

@@ -95,14 +95,17 @@ pub(super) fn fill(world: &World, region: &Region, rows: &Range<usize>, given: &
     let (grid, [first_col, first_row]) = (band.grid(), band.first);
 
     if !weights.is_empty() {
-        weights.copy_from_slice(&world.material_weights(&grid, first_col, first_row, 0.0));
+        weights.copy_from_slice(&world.weights_and_heights(&grid, first_col, first_row, 0.0, heights));
     }
     let cell_rows = bytemuck::cast_slice_mut::<f32, [u32; 6]>(indices).chunks_exact_mut((cols - 1).max(1));
     for (row, cells) in rows.clone().zip(cell_rows) {
         cells.iter_mut().enumerate().for_each(|(col, cell)| *cell = cell_triangles(row * cols + col, cols));
     }
     if positions.is_empty() && normals.is_empty() && colors.is_empty() {
-        return world.heights_window(&grid, first_col, first_row, 0.0, heights);
+        if weights.is_empty() {
+            world.heights_window(&grid, first_col, first_row, 0.0, heights);
+        }
+        return;
     }
 
     // Given heights bring the rows to the north and south along, which only serve the slopes.
