@@ -76,7 +76,7 @@ export async function showShare(address: Address, presets: Presets): Promise<voi
     'Share this world',
     local.length > 0 && h('p', { class: 'warning' }, hosting),
     copyable('Link', 'Opens this world at this view.', h('input', { type: 'text' }), link),
-    copyable('Snippet', 'Shows it in any HTML or Markdown page.', h('textarea', { rows: 4 }), snippet),
+    copyable('Snippet', 'Shows it in any HTML or Markdown page.', h('textarea', { rows: 5 }), snippet),
     LOOPBACK.test(location.hostname) &&
       h('p', { class: 'note' }, 'Both point at this computer. For others to use them, put dist/ on any web host.'),
   );

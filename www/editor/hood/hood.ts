@@ -26,6 +26,7 @@ export class Hood extends EventTarget {
   readonly #body = h('div', { class: 'hood-body', id: uniqueId(), hidden: true });
   readonly #toggle: HTMLElement;
   #figuresTimer: ReturnType<typeof setTimeout> | undefined;
+  #settling: Promise<void> | undefined;
   #frameRequest = 0;
   #frameGap = 0;
   #lastJump = 'Try it on each pool, and compare.';
@@ -54,8 +55,9 @@ export class Hood extends EventTarget {
     );
     this.element = h('section', { class: 'hood card', 'aria-label': 'Under the hood' }, this.#toggle, this.#body);
     for (const type of ['progress', 'viewchange', 'worldchange'] as const) {
-      terrain.addEventListener(type, () => this.#refreshSoon());
+      terrain.addEventListener(type, () => this.#followView());
     }
+    this.#followView();
   }
 
   get open(): boolean {
@@ -136,6 +138,16 @@ export class Hood extends EventTarget {
     this.#lastJump = 'Computing…';
     await terrain.settled();
     this.#lastJump = `Full detail after ${duration(performance.now() - started)} on ${this.#poolName()}.`;
+  }
+
+  /** The view's last and finest frame comes after its last event. */
+  #followView(): void {
+    const done = () => {
+      this.#settling = undefined;
+      this.#refreshSoon();
+    };
+    this.#settling ??= this.#form.store.terrain.settled().then(done, done);
+    this.#refreshSoon();
   }
 
   #refreshSoon(): void {

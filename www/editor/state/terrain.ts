@@ -53,12 +53,12 @@ export function groundAhead(terrain: Terrain, reach: number): Point {
 
 /** A view down on to a square of `extent` metres about `center`. */
 export function overview(world: World, center: Point, extent: number, heading = 0): View {
-  const [back, up] = [extent * 1.1, extent * 0.85];
+  const [back, up] = [extent * 1.35, extent * 1.35];
   return {
     x: center.x - Math.sin(radians(heading)) * back,
     z: center.z + Math.cos(radians(heading)) * back,
     y: Math.max(world.heightAt(center.x, center.z), world.seaLevel ?? -Infinity) + up,
     heading,
-    pitch: -40,
+    pitch: -46,
   };
 }
