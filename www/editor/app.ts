@@ -1,5 +1,6 @@
 // Puts the editor together around the element.
 import { loadEngine } from '../engine/index.ts';
+import { loadRest } from '../engine/rest.ts';
 import { Files } from './files.ts';
 import { Hood } from './hood/hood.ts';
 import { Minimap } from './minimap.ts';
@@ -8,6 +9,7 @@ import { loadPresets } from './presets.ts';
 import { showShare } from './share.ts';
 import { Address } from './state/address.ts';
 import { localizeImages } from './state/images.ts';
+import { recall, remember } from './state/memory.ts';
 import { Store } from './state/store.ts';
 import { type Terrain, WORLD_ERRORS, worldOf } from './state/terrain.ts';
 import { addStyles } from './styles/index.ts';
@@ -23,8 +25,18 @@ import { helpTip } from './ui/help.ts';
 import { Notices } from './ui/notices.ts';
 import { loadSchema } from './ui/schema.ts';
 
+/** Choices about this computer, which a reload keeps and a link does not carry. */
+function keepTuning(terrain: Terrain): void {
+  for (const name of ['quality', 'threading']) {
+    const value = recall<string>(name);
+    if (value) terrain.setAttribute(name, value);
+    remember(name, () => terrain.getAttribute(name));
+  }
+}
+
 async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices): Promise<Address> {
   const [schema, engine] = await Promise.all([loadSchema(), loadEngine()]);
+  await loadRest(engine);
   const presets = await loadPresets(schema);
   const store = new Store(terrain, await localizeImages(worldOf(terrain).settings));
   const form = new Form(store, notices, schema);
@@ -72,6 +84,7 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices): 
 /** `opened` is whether the element already shows what the address holds. */
 export async function startEditor(terrain: Terrain, opened: boolean): Promise<void> {
   addStyles();
+  keepTuning(terrain);
   const notices = new Notices();
   const root = h('div', { class: 'editor' }, notices.element);
   terrain.after(root);
@@ -85,5 +98,4 @@ export async function startEditor(terrain: Terrain, opened: boolean): Promise<vo
   } catch (error) {
     notices.fail('The editor could not be loaded', error);
   }
-  document.body.toggleAttribute('data-ready', true);
 }

@@ -4,7 +4,7 @@ import { World } from '../world.ts';
 import { askForFormat } from './image-format.ts';
 import { adoptImage, embedImages, imageName, keepImage, mapImages } from './state/images.ts';
 import { scenic, type Viewpoint } from './state/store.ts';
-import { groundAhead, overview } from './state/terrain.ts';
+import { groundAhead, overviewOfImage } from './state/terrain.ts';
 import { chooseFiles, download, h, icon } from './ui/dom.ts';
 import type { Form } from './ui/form.ts';
 import { messageOf } from './ui/notices.ts';
@@ -29,9 +29,7 @@ async function adopt(file: File): Promise<string> {
 /** Looks at the last heightmap, which is what a world that has any is about. */
 const firstSight: Viewpoint = (world) => {
   const image = world.settings.images.at(-1);
-  if (!image) return scenic(world);
-  const { x, z, extent, depth } = image;
-  return overview(world, { x: x + extent / 2, z: z + (depth || extent) / 2 }, extent);
+  return image ? overviewOfImage(world, image) : scenic(world);
 };
 
 /** Sends `image` when a heightmap has been added. */

@@ -9,6 +9,9 @@ import { labelOf } from './ui/schema.ts';
 
 const KEYS = ['encoding', 'columns', 'rows', 'byteOrder'] as const;
 
+/** The image is not among the settings yet, so its path there would say nothing. */
+const causeOf = (error: unknown) => messageOf(error).replace(/^images\.\d+\.(src \(.*?\): )?/, '');
+
 /** Offers each answer to `add` until one works. Resolves to whether one did. */
 export function askForFormat(
   form: Form,
@@ -25,7 +28,7 @@ export function askForFormat(
     };
     return control(labelOf(key), schema, { get: () => format[key] ?? given[key] ?? schema.default, set });
   });
-  const problem = h('p', { class: 'warning', role: 'alert' }, messageOf(refusal));
+  const problem = h('p', { class: 'warning', role: 'alert' }, causeOf(refusal));
   const submit = button('Add heightmap', () => {}, { primary: true });
   submit.type = 'submit';
 
@@ -39,7 +42,7 @@ export function askForFormat(
         resolve(true);
         dialog.close();
       } catch (error) {
-        problem.textContent = messageOf(error);
+        problem.textContent = causeOf(error);
         submit.disabled = false;
         if (!dialog.open) resolve(false);
       }

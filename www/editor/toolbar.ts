@@ -9,6 +9,7 @@ export function toolbar(form: Form, files: Files, share: () => Promise<void>): H
   const redo = () => form.attempt(store.redo());
   const save = () => notices.guard('The world could not be saved', files.save());
   const screenshot = async () => {
+    notices.tell('Taking the picture at full detail');
     await store.flushed();
     await store.terrain.settled();
     download('terrain.png', await store.terrain.toBlob());

@@ -44,7 +44,7 @@ export function travellers({ store, notices }: Form): HTMLElement[] {
     );
     const fault = failures.find(({ code }) => code !== 'unreachable');
     if (fault) throw fault;
-    if (failures.length > 0) notices.tell(`${plural(failures.length, 'traveller')} found no way over land`);
+    if (failures.length > 0) notices.tell(`${ids.length - failures.length} of ${ids.length} found a way over land`);
   }
 
   async function add(count: number): Promise<void> {

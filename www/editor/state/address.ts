@@ -5,7 +5,7 @@ import { messageOf, type Notices } from '../ui/notices.ts';
 import { readLink, type Scene, writeLink } from './link.ts';
 import { remember } from './memory.ts';
 import { type Store, scenic } from './store.ts';
-import { applyLook, viewOf } from './terrain.ts';
+import { applyLook, showView, viewOf } from './terrain.ts';
 
 /** Safari allows 100 writes of the address in 30 s. */
 const WRITE_INTERVAL_MS = 400;
@@ -54,8 +54,8 @@ export class Address {
       // As text, because a link that holds a mere string must not be taken for JSON.
       const settings = await World.expand(JSON.stringify(scene.settings));
       if (fragment !== location.hash) return;
-      const missing = await this.#show({ ...scene, settings });
-      if (missing.length > 0) this.#notices.fail('This link opened without an image', missing.join(' '));
+      const missing = [...(await this.#show({ ...scene, settings })), ...(await this.#checkView(scene))];
+      if (missing.length > 0) this.#notices.fail('Part of this link could not be opened', missing.join(' '));
       else this.#notices.clear();
       this.#unopened = missing.length > 0;
     } catch (error) {
@@ -77,6 +77,18 @@ export class Address {
       const images = settings.images.filter((_, index) => path !== `images.${index}.src`);
       if (code !== 'image' || images.length === settings.images.length) throw error;
       return [messageOf(error), ...(await this.#show({ ...scene, settings: { ...settings, images } }))];
+    }
+  }
+
+  /** Falls back to a scenic spot if the element refuses the link's view, and returns why it did. */
+  async #checkView({ view }: Scene): Promise<string[]> {
+    const { terrain, world } = this.#store;
+    try {
+      if (view) await showView(terrain, view);
+      return [];
+    } catch (error) {
+      terrain.view = scenic(world);
+      return [messageOf(error)];
     }
   }
 

@@ -1,6 +1,7 @@
 // What the editor asks of the element.
+import type { ImageSettings } from '#settings';
 import type { EndlessTerrainElement } from '../../element/element.ts';
-import type { Controls, Draw, Position, View } from '../../element/types.ts';
+import type { Controls, Draw, Position, Problem, View } from '../../element/types.ts';
 import type { Point, World } from '../../world.ts';
 
 export type Terrain = EndlessTerrainElement;
@@ -23,6 +24,21 @@ export function nextWorld(terrain: Terrain): Promise<void> {
     terrain.addEventListener('worldchange', () => resolve(), done);
     terrain.addEventListener('error', ({ detail }) => WORLD_ERRORS.includes(detail.code) && reject(detail), done);
   }).finally(() => done.abort());
+}
+
+/** Jumps to a view, and rejects with the element's reason if it refuses that. */
+export async function showView(terrain: Terrain, view: View): Promise<void> {
+  const done = new AbortController();
+  let refusal: Problem | undefined;
+  const note = ({ detail }: CustomEvent<Problem>) => {
+    refusal = detail;
+  };
+  terrain.addEventListener('error', note, done);
+  terrain.view = view;
+  // The element reports in a microtask.
+  await Promise.resolve();
+  done.abort();
+  if (refusal) throw refusal;
 }
 
 export function applyLook(terrain: Terrain, { draw = 'shaded', controls = 'fly' }: Look): void {
@@ -61,4 +77,8 @@ export function overview(world: World, center: Point, extent: number, heading = 
     heading,
     pitch: -46,
   };
+}
+
+export function overviewOfImage(world: World, { x, z, extent, depth }: ImageSettings): View {
+  return overview(world, { x: x + extent / 2, z: z + (depth || extent) / 2 }, Math.max(extent, depth));
 }

@@ -2,7 +2,7 @@
 import type { ImageSettings, LayerSettings } from '#settings';
 import type { Files } from '../files.ts';
 import { imageName, isLocal } from '../state/images.ts';
-import { overview } from '../state/terrain.ts';
+import { overviewOfImage } from '../state/terrain.ts';
 import { type Option, row, textBox } from '../ui/controls.ts';
 import { button, h, live, liveText } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
@@ -13,7 +13,7 @@ import { foldedGroup, foldedSection, section } from '../ui/sections.ts';
 
 const LAYER_BASICS = ['name', 'noise', 'fractal', 'amplitude', 'scale', 'octaves', 'persistence', 'lacunarity'];
 const LAYER_GROUPS = ['warp', 'curve', 'terraces'];
-const IMAGE_BASICS = ['x', 'z', 'extent', 'depth', 'range', 'blend'];
+const IMAGE_BASICS = ['x', 'z', 'extent', 'depth', 'blend', 'range'];
 
 const layerTitle = (layer: LayerSettings, index: number) => layer.name || `Layer ${index + 1}`;
 
@@ -61,9 +61,7 @@ function imageFields(form: Form, path: string): HTMLElement[] {
   const url = textBox({ get: () => (isLocal(src.get()) ? '' : src.get()), set: (text) => src.set(text || src.get()) });
   url.placeholder = 'In this browser only';
   const show = () => {
-    const { x, z, extent, depth } = form.bind<ImageSettings>(path).get();
-    const center = { x: x + extent / 2, z: z + (depth || extent) / 2 };
-    store.terrain.view = overview(store.world, center, extent);
+    store.terrain.view = overviewOfImage(store.world, form.bind<ImageSettings>(path).get());
   };
   return [
     form.mark(
@@ -71,6 +69,7 @@ function imageFields(form: Form, path: string): HTMLElement[] {
       row('URL', 'Where the file is hosted. Links and snippets can show it only from a URL.', url),
     ),
     ...form.fields(path, IMAGE_BASICS),
+    h('p', { class: 'note' }, form.schema(`${path}.range`).description),
     foldedGroup('File format', () => form.fields(path, form.otherKeys(path, ['src', ...IMAGE_BASICS]))),
     button('Show it', show, { icon: 'eye' }),
   ];

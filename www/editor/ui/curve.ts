@@ -113,7 +113,12 @@ export class CurveEditor {
 
   #listen(): void {
     const plot = this.#plot;
-    const pointAt = ({ clientX, clientY }: PointerEvent): CurvePoint => {
+    /** From the pointer to the middle of the handle that it holds, in pixels. */
+    let grip = { x: 0, y: 0 };
+    /** Presses since the one that last added a point. The double click that adds one must not remove it again. */
+    let presses = Infinity;
+    const pointAt = (event: PointerEvent): CurvePoint => {
+      const [clientX, clientY] = [event.clientX + grip.x, event.clientY + grip.y];
       const { left, bottom, width, height } = plot.getBoundingClientRect();
       const along = ([low, high]: Span, share: number) => low + (high - low) * clamp(share, 0, 1);
       return [along(this.#spans[0], (clientX - left) / width), along(this.#spans[1], (bottom - clientY) / height)];
@@ -123,8 +128,15 @@ export class CurveEditor {
       event.preventDefault();
       const index = [...this.#handles.children].indexOf(event.target as Element);
       this.#dragging = true;
-      if (index >= 0) this.#selected = index;
-      else this.#dragging = this.#insert(pointAt(event));
+      if (index >= 0) {
+        const { x, y, width, height } = (event.target as Element).getBoundingClientRect();
+        grip = { x: x + width / 2 - event.clientX, y: y + height / 2 - event.clientY };
+        this.#selected = index;
+        presses++;
+      } else {
+        [grip, presses] = [{ x: 0, y: 0 }, 0];
+        this.#dragging = this.#insert(pointAt(event));
+      }
       if (this.#dragging) this.#focus().setPointerCapture(event.pointerId);
     });
     plot.addEventListener('pointermove', (event) => this.#dragging && this.#move(pointAt(event)));
@@ -132,7 +144,7 @@ export class CurveEditor {
       this.#dragging = false;
       this.#draw();
     });
-    plot.addEventListener('dblclick', () => this.#remove());
+    plot.addEventListener('dblclick', () => presses > 1 && this.#remove());
     plot.addEventListener('keydown', (event) => {
       const arrow = ARROWS[event.key];
       if (!arrow && event.key !== 'Delete' && event.key !== 'Backspace') return;

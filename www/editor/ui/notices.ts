@@ -34,8 +34,13 @@ export class Notices {
     this.#problem.replaceChildren();
   }
 
-  /** Reports it under `title` if `work` fails. */
+  /** Reports it under `title` if `work` fails. If it works, an earlier problem of that title is over. */
   async guard(title: string, work: Promise<unknown>): Promise<void> {
-    await work.catch((error) => this.fail(title, error));
+    try {
+      await work;
+      if (this.#problem.querySelector('strong')?.textContent === title) this.clear();
+    } catch (error) {
+      this.fail(title, error);
+    }
   }
 }
