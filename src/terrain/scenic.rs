@@ -147,6 +147,10 @@ impl Survey {
             * (1.0 + (wet * 3.0).min(0.6))
             * (1.0 - wet * wet)
             * (summit - ground + 1.0).sqrt();
-        Candidate { score, at, heading: 0.0, eye, skyline }
+        // Peaks look best from below. A plateau is only a wall from there, so rise until its top shows.
+        let near_summit =
+            rays.as_flattened().iter().filter(|&&height| height > summit - (summit - ground) * 0.1).count();
+        let rise = (near_summit as f32 / (REACH * FAN.len()) as f32 * 6.0 - 0.7).clamp(0.0, 1.0) * (summit - ground);
+        Candidate { score, at, heading: 0.0, eye: eye + rise, skyline: skyline - rise / (REACH as f32 * spacing) }
     }
 }

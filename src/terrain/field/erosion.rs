@@ -5,6 +5,7 @@
 //! On a crest or in a bed the slope swings round and a wave would smear, so there the finer octaves give way and only
 //! raise the crest or deepen the bed. They give way on flats and summits too, where downhill has no direction.
 
+use super::warp::Displacer;
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::fractal::{Octave, Spectrum, octaves, visibility};
 use crate::terrain::noise::lanes::{Floats, ONE, Signal, ZERO, clamp, mix, smoothstep, splat};
@@ -21,6 +22,7 @@ const DRAINAGE_PERSISTENCE: f32 = 0.8;
 pub struct Eroder {
     settings: Erosion,
     octaves: Vec<Octave>,
+    warp: Displacer,
 }
 
 /// What one octave leaves to the next.
@@ -41,7 +43,8 @@ impl Eroder {
         let spectrum =
             Spectrum { scale, octaves: settings.octaves, persistence: settings.persistence.into(), lacunarity };
         let octaves = octaves(spectrum, 1.0, seed, [0.0; 2], period);
-        (settings.strength > 0.0).then(|| Self { settings: settings.clone(), octaves })
+        let warp = Displacer::new(&settings.warp, seed, [0.0; 2], period);
+        (settings.strength > 0.0).then(|| Self { settings: settings.clone(), octaves, warp })
     }
 
     /// The cutoff of the ground that steers the gullies. It is fixed, so they lie alike at every level of detail.
@@ -76,11 +79,13 @@ impl Eroder {
         let per_height = 1.0 / (high - low).max(1e-3);
         let start = |(&height, slope): (&Floats, &[Floats; 2])| {
             let slope = [clamp(slope[0], -1e6, 1e6), clamp(slope[1], -1e6, 1e6)];
-            let level = (ONE - (slope[0] * slope[0] + slope[1] * slope[1]).sqrt() * (1.0 / flats)).max(ZERO);
-            Flow { slope, open: ONE - level * level, relief: ZERO, amount: smoothstep((height - low) * per_height).0 }
+            let open = smoothstep((slope[0] * slope[0] + slope[1] * slope[1]).sqrt() * (1.0 / flats)).0;
+            Flow { slope, open, relief: ZERO, amount: smoothstep((height - low) * per_height).0 }
         };
         let mut flows: Vec<Flow> = ground.value.iter().zip(&ground.slope).map(start).collect();
         let (regrowth, per_clearance) = (self.settings.lacunarity as f32, 1.0 / clearance);
+        let warp = self.warp.sample(batch, None);
+        let moved = warp.as_ref().map(|[x, z]| [&x.value[..], &z.value[..]]);
         let mut wetness = 1.0 - DRAINAGE_PERSISTENCE;
         for octave in &self.octaves {
             let shown = visibility(octave.size * RESOLVED, cutoff);
@@ -90,7 +95,7 @@ impl Eroder {
             let (depth, drained) = (splat(self.depth(octave) * shown), splat(wetness * shown));
             let tilt = splat(self.depth(octave) * 4.0 / octave.size as f32 * branching);
             let mut around = Around::new();
-            batch.for_each_position(&octave.lattice, None, |index, col, row| {
+            batch.for_each_position(&octave.lattice, moved, |index, col, row| {
                 let phases = around.get(&octave.lattice, col, row, phase);
                 let flow = &mut flows[index];
                 let [x, z] = flow.slope;

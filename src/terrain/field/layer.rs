@@ -1,16 +1,16 @@
 //! One layer of the stack: warp, fractal, curve, terraces, mask and blend.
 
 use super::curve::Curve;
+use super::warp::Displacer;
 use super::{bounds, terraces};
 use crate::terrain::noise::batch::{Batch, Displacement};
-use crate::terrain::noise::fractal::{FractalNoise, Spectrum};
+use crate::terrain::noise::fractal::FractalNoise;
 use crate::terrain::noise::hash::derive;
 use crate::terrain::noise::lanes::{ONE, Signal, ZERO, mix, smoothstep, splat};
 use crate::terrain::noise::valleys::Valleys;
 use crate::terrain::settings::{Blend, Layer, MaskSource, Noise, Settings};
 
-/// Salts that no octave's index reaches.
-const WARP_SALT: u32 = 100;
+/// Neither an octave nor the warp has this salt.
 const TERRACE_SALT: u32 = 102;
 
 /// The height as the layers build it up, and the values that masks read.
@@ -48,7 +48,7 @@ pub struct CompiledLayer {
     index: usize,
     seed: u32,
     noise: Source,
-    warp: Option<[FractalNoise; 2]>,
+    warp: Displacer,
     curve: Option<Curve>,
     /// Whether a mask reads this layer.
     is_read: bool,
@@ -63,17 +63,7 @@ impl CompiledLayer {
         let curve = Curve::new(&layer.curve);
         // When nothing needs the value from -1 to 1, the octaves' weights carry the amplitude and save a pass.
         let amplitude = if is_read || curve.is_some() { 1.0 } else { layer.amplitude };
-        let warp = |axis: u32| {
-            let spectrum = Spectrum::halving(layer.warp.scale, layer.warp.octaves, 0.5);
-            FractalNoise::perlin(
-                spectrum,
-                layer.warp.strength,
-                derive(seed, WARP_SALT + axis),
-                layer.offset,
-                world.period,
-            )
-        };
-        let warp = (layer.warp.strength > 0.0).then(|| [warp(0), warp(1)]);
+        let warp = Displacer::new(&layer.warp, seed, layer.offset, world.period);
         let noise = match layer.noise {
             Noise::Valleys => Source::Valleys(Valleys::new(layer, amplitude, seed, world.period)),
             _ => Source::Fractal(FractalNoise::of_layer(layer, amplitude, seed, world.period)),
@@ -120,9 +110,9 @@ impl CompiledLayer {
     }
 
     fn warped_noise(&self, batch: &mut Batch, cutoff: f64, slopes: bool) -> Signal {
-        let Some(warp) = &self.warp else { return self.noise.sample(batch, None, cutoff, slopes) };
-        // The warp is whole at every cutoff, or valleys would move between levels of detail.
-        let [x, z] = warp.each_ref().map(|warp| warp.sample_whole(batch, slopes.then_some(cutoff * 2.0)));
+        let Some([x, z]) = self.warp.sample(batch, slopes.then_some(cutoff * 2.0)) else {
+            return self.noise.sample(batch, None, cutoff, slopes);
+        };
         let mut value = self.noise.sample(batch, Some([&x.value, &z.value]), cutoff, slopes);
         for (index, slope) in value.slope.iter_mut().enumerate() {
             let ([along_x, along_z], x, z) = (*slope, x.slope[index], z.slope[index]);

@@ -9,6 +9,7 @@ mod falloff;
 mod image;
 mod layer;
 mod terraces;
+mod warp;
 
 use std::sync::Arc;
 

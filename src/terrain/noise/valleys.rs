@@ -185,7 +185,7 @@ impl Valleys {
         let distance = (nearest + radius * radius).sqrt();
         let per_cell = splat(cells) / distance;
         let agreement = ((away[0] * away[0] + away[1] * away[1]) / (distance * distance)).min(ONE);
-        (Sloped(distance - radius, [away[0] * per_cell, away[1] * per_cell]), agreement * agreement)
+        (Sloped(distance - radius, [away[0] * per_cell, away[1] * per_cell]), agreement)
     }
 
     #[inline(always)]

@@ -203,6 +203,8 @@ record! {
         clearance: f32 = number(0.4, 0.05, 1.0),
         /// How much finer octaves sharpen the crests and deepen the beds that they keep clear of.
         sharpness: f32 = fraction(0.6),
+        /// Makes the gullies wander.
+        warp: Warp = Warp::KIND,
         /// Erosion grows from nothing at the first height to its full strength at the second, in metres.
         heights: [f32; 2] = interval([-MAX_HEIGHT; 2], -MAX_HEIGHT, MAX_HEIGHT),
     }

@@ -1,6 +1,6 @@
 //! Layers, curves and terraces.
 
-use endless_terrain::terrain::{Fractal, Layer, Noise, Terraces};
+use endless_terrain::terrain::{Fractal, Layer, Noise, Terraces, Warp};
 
 use super::dual::Dual;
 use super::lattice::{Lattice, chance, corner, derive, line, octaves};
@@ -19,20 +19,45 @@ fn normalised(mut octaves: Octaves) -> Octaves {
     octaves
 }
 
+pub struct Displacer {
+    along: [Octaves; 2],
+    strength: f64,
+}
+
+impl Displacer {
+    pub fn new(warp: &Warp, seed: u32, offset: [f64; 2]) -> Self {
+        let spectrum = (warp.scale, if warp.strength > 0.0 { warp.octaves } else { 0 }, 0.5, 2.0);
+        let along = [100, 101].map(|salt| normalised(octaves(spectrum, 1.0, derive(seed, salt), offset)));
+        Self { along, strength: warp.strength.into() }
+    }
+
+    /// Fine octaves move the point and add nothing to its slope.
+    pub fn apply<const N: usize>(&self, point: [Dual<N>; 2], cutoff: f64) -> [Dual<N>; 2] {
+        let (mut moved, plain) = (point, [Dual::<0>::constant(point[0].value), Dual::constant(point[1].value)]);
+        for (moved, octaves) in moved.iter_mut().zip(&self.along) {
+            for (lattice, size, weight) in octaves {
+                *moved = if *size >= 4.0 * cutoff {
+                    *moved + lattice.perlin(lattice.cells(point)) * (weight * self.strength)
+                } else {
+                    *moved + lattice.perlin(lattice.cells(plain)).value * (weight * self.strength)
+                };
+            }
+        }
+        moved
+    }
+}
+
 pub struct ReferenceLayer {
     pub settings: Layer,
     pub seed: u32,
     pub octaves: Octaves,
-    warp: Option<[Octaves; 2]>,
+    warp: Displacer,
     valleys: Option<Valleys>,
     curve: Curve,
 }
 
 impl ReferenceLayer {
     pub fn new(layer: &Layer, seed: u32) -> Self {
-        let warp = |salt| {
-            normalised(octaves((layer.warp.scale, layer.warp.octaves, 0.5, 2.0), 1.0, derive(seed, salt), layer.offset))
-        };
         let spectrum = (layer.scale, layer.octaves, layer.persistence, layer.lacunarity);
         Self {
             settings: layer.clone(),
@@ -43,34 +68,17 @@ impl ReferenceLayer {
                 seed,
                 layer.offset,
             )),
-            warp: (layer.warp.strength > 0.0).then(|| [100, 101].map(warp)),
+            warp: Displacer::new(&layer.warp, seed, layer.offset),
             valleys: (layer.noise == Noise::Valleys).then(|| Valleys::new(layer, seed)),
             curve: Curve::new(&layer.curve),
         }
     }
 
     /// The layer from -1 to 1.
-    pub fn sample<const N: usize>(&self, mut point: [Dual<N>; 2], cutoff: f64) -> Dual<N> {
-        if let Some([x, z]) = &self.warp {
-            point = [point[0] + self.displacement(x, point, cutoff), point[1] + self.displacement(z, point, cutoff)];
-        }
+    pub fn sample<const N: usize>(&self, point: [Dual<N>; 2], cutoff: f64) -> Dual<N> {
+        let point = self.warp.apply(point, cutoff);
         let noise = self.valleys.as_ref().map_or_else(|| self.fractal(point, cutoff), |valleys| valleys.sample(point));
         self.curve.apply(noise).clamp(-1.0, 1.0)
-    }
-
-    fn displacement<const N: usize>(&self, octaves: &Octaves, point: [Dual<N>; 2], cutoff: f64) -> Dual<N> {
-        let mut sum = Dual::constant(0.0);
-        for (lattice, size, weight) in octaves {
-            sum = if *size >= 4.0 * cutoff {
-                sum + lattice.perlin(lattice.cells(point)) * *weight
-            } else {
-                sum + lattice
-                    .perlin(lattice.cells([Dual::<0>::constant(point[0].value), Dual::constant(point[1].value)]))
-                    .value
-                    * weight
-            };
-        }
-        sum * f64::from(self.settings.warp.strength)
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ mod valleys;
 use dual::Dual;
 use endless_terrain::terrain::{Blend, MaskSource, Noise, Settings};
 use lattice::{Lattice, derive, octaves};
-use layer::{Curve, ReferenceLayer, terraced};
+use layer::{Curve, Displacer, ReferenceLayer, terraced};
 
 const MAX_LAYERS: usize = 8;
 
@@ -19,6 +19,7 @@ pub struct Reference {
     settings: Settings,
     layers: Vec<ReferenceLayer>,
     gullies: Vec<(Lattice, f64, f64)>,
+    warp: Displacer,
     curve: Curve,
     /// Whether the layers hold detail that is too fine to steer the erosion.
     has_fine_bedrock: bool,
@@ -36,7 +37,8 @@ impl Reference {
         });
         let spectrum = (erosion.scale, erosion.octaves, erosion.persistence.into(), erosion.lacunarity);
         let gullies = octaves(spectrum, 1.0, derive(seed, 1000), [0.0; 2]);
-        Self { settings: settings.clone(), layers, gullies, curve: Curve::new(&settings.curve), has_fine_bedrock }
+        let warp = Displacer::new(&erosion.warp, derive(seed, 1000), [0.0; 2]);
+        Self { settings: settings.clone(), layers, gullies, warp, curve: Curve::new(&settings.curve), has_fine_bedrock }
     }
 
     pub fn height(&self, x: f64, z: f64) -> f64 {
@@ -103,13 +105,14 @@ impl Reference {
         let [low, high] = erosion.heights.map(f64::from);
         let amount = Dual::<0>::constant((ground.value - low) / (high - low).max(1e-3)).smoothstep().value;
         let [mut x, mut z] = ground.slope;
-        let level = (1.0 - (x * x + z * z).sqrt() / flats).max(0.0);
-        let (mut open, mut relief, mut total) = (1.0 - level * level, 0.0, 0.0);
+        let mut open = Dual::<0>::constant((x * x + z * z).sqrt() / flats).smoothstep().value;
+        let point = self.warp.apply([Dual::<0>::constant(point[0]), Dual::constant(point[1])], 0.0);
+        let (mut relief, mut total) = (0.0, 0.0);
         for (lattice, size, weight) in &self.gullies {
             let depth = strength * erosion.scale / 4.0 * weight * amount;
             let steepness = (x * x + z * z + 1e-12).sqrt();
             let across = [-z / steepness, x / steepness];
-            let [col, row] = lattice.cells([Dual::<0>::constant(point[0]), Dual::constant(point[1])]);
+            let [col, row] = lattice.cells(point);
             let [cos, sin] = lattice.phasor([col.value, row.value], across);
             let length = sin.abs() + (cos * cos + 0.15).sqrt();
             let wave = cos / length;

@@ -69,7 +69,7 @@ impl Valleys {
         let distance = (least + radius * radius).sqrt();
         let gradient = [away[0] / (total * distance), away[1] / (total * distance)];
         let agreement = (gradient[0] * gradient[0] + gradient[1] * gradient[1]).min(1.0);
-        (Dual::of_point(at, distance - radius, gradient), agreement * agreement)
+        (Dual::of_point(at, distance - radius, gradient), agreement)
     }
 
     fn links(&self, level: usize, cell: [i64; 2]) -> Rc<[Link]> {
