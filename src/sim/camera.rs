@@ -1,6 +1,6 @@
 //! The eye, and the arithmetic of moving it.
 
-use crate::terrain::World;
+use crate::terrain::{World, sin_cos_degrees};
 
 /// The vertical field of view.
 pub const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
@@ -28,7 +28,7 @@ pub struct Camera {
 impl Camera {
     /// The unit vector that the eye looks along.
     pub fn forward(&self) -> [f64; 3] {
-        let (rise, run) = sin_cos(self.pitch);
+        let (rise, run) = sin_cos_degrees(self.pitch);
         self.level(0.0, rise, run)
     }
 
@@ -39,7 +39,7 @@ impl Camera {
 
     /// Turns a displacement relative to the heading into one along the world's axes.
     pub(super) fn level(&self, right: f64, up: f64, ahead: f64) -> [f64; 3] {
-        let (east, north) = sin_cos(self.heading);
+        let (east, north) = sin_cos_degrees(self.heading);
         [ahead * east + right * north, up, right * east - ahead * north]
     }
 
@@ -104,8 +104,4 @@ pub(super) fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
 /// The distance on the map.
 pub(super) fn span(a: [f64; 3], b: [f64; 3]) -> f64 {
     distance(a, [b[0], a[1], b[2]])
-}
-
-fn sin_cos(degrees: f64) -> (f64, f64) {
-    (libm::sin(degrees.to_radians()), libm::cos(degrees.to_radians()))
 }

@@ -18,4 +18,6 @@ pub use input::{Input, Key};
 pub use pilot::{Arrival, Pilot, PilotEvent, Source, Stop};
 pub use rig::Controls;
 pub use scene::{Figure, FigureKind, Scene};
+#[cfg(all(feature = "view", target_arch = "wasm32"))]
+pub(crate) use view::joined;
 pub use view::{View, check_range};

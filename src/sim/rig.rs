@@ -2,6 +2,7 @@
 
 use super::camera::*;
 use super::input::{AXES, Axis, Gesture};
+use super::view::joined;
 use crate::terrain::World;
 
 /// How input moves the camera.
@@ -21,11 +22,11 @@ pub enum Controls {
 impl Controls {
     /// Reads a name in any letter case.
     pub fn from_name(name: &str) -> Result<Self, String> {
-        let names = [("fly", Self::Fly), ("walk", Self::Walk), ("orbit", Self::Orbit), ("none", Self::None)];
-        let found = names.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_ascii()));
-        found
-            .map(|(_, controls)| controls)
-            .ok_or_else(|| ["controls must be fly, walk, orbit or none, not \"", name, "\""].concat())
+        let names = &[("fly", Self::Fly), ("walk", Self::Walk), ("orbit", Self::Orbit), ("none", Self::None)];
+        match names.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(&(_, controls)) => Ok(controls),
+            None => Err(joined(&["controls must be fly, walk, orbit or none, not \"", name, "\""])),
+        }
     }
 }
 
@@ -71,12 +72,24 @@ pub(super) struct Rig {
     cruise: Option<(f64, f64)>,
     /// What an orbit turns about. It is found anew after any other move.
     pub pivot: Option<[f64; 3]>,
-    pub moving: bool,
 }
 
 impl Rig {
+    /// Whether [`Rig::steer`] has anything to do.
+    pub fn is_stirred(&mut self, keys: &[f64; AXES], gesture: &Gesture, landing: bool) -> bool {
+        let any = |amounts: &[f64]| amounts.iter().any(|&amount| amount != 0.0);
+        let steering = ..Axis::Hurry as usize;
+        let stirred = landing || any(&keys[steering]) || any(&self.throttle[steering]) || any(gesture);
+        if !stirred {
+            (self.throttle, self.cruise) = Default::default();
+        }
+        stirred
+    }
+
     /// Moves `camera` for `dt` seconds, using up a share of `gesture`.
-    pub fn step(
+    // A function of its own, so that the build can leave it out of a still view's download.
+    #[inline(never)]
+    pub fn steer(
         &mut self,
         world: &World,
         camera: Camera,
@@ -86,13 +99,6 @@ impl Rig {
         dt: f64,
     ) -> Camera {
         let height = camera.height(world);
-        let landing = handling.controls == Controls::Walk && (height - EYE_HEIGHT).abs() > 1e-3;
-        let steering = |axes: &[f64; AXES]| axes[..Axis::Hurry as usize].iter().any(|&axis| axis != 0.0);
-        self.moving = landing || steering(&keys) || steering(&self.throttle) || *gesture != [0.0; 5];
-        if !self.moving {
-            (self.throttle, self.cruise) = Default::default();
-            return camera;
-        }
         let motion = self.ease(handling, keys, gesture, dt);
         match handling.controls {
             Controls::Orbit => self.orbit(world, camera, handling, &motion),

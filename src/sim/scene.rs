@@ -94,6 +94,7 @@ impl Glide {
     }
 
     /// Stands the figures on a new world's ground.
+    #[inline(never)]
     pub fn reground(&mut self, world: &World) {
         self.ground(world, (0..self.targets.len()).collect());
         self.remaining = 1e-6;
@@ -110,10 +111,8 @@ impl Glide {
         }
     }
 
+    #[inline(never)]
     pub fn step(&mut self, scene: &mut Scene, dt: f64) {
-        if !self.is_moving() {
-            return;
-        }
         let share = (dt / self.remaining).min(1.0);
         self.remaining -= dt;
         for (figure, (_, target)) in scene.figures.iter_mut().zip(&self.targets) {

@@ -36,9 +36,9 @@ impl View {
 
     /// Checks values that are given in the order of [`View::FIELDS`]. The error names the field and its range.
     pub fn new(values: [Option<f64>; 6]) -> Result<Self, String> {
-        for (value, (name, low, high)) in values.into_iter().zip(Self::FIELDS) {
-            if let Some(value) = value {
-                check_range(&["view.", name].concat(), value, low, high)?;
+        for (value, &(name, low, high)) in values.iter().zip(&Self::FIELDS) {
+            if let &Some(value) = value {
+                check_range(name, value, low, high).map_err(|why| joined(&["view.", &why]))?;
             }
         }
         let [x, z, height, heading, pitch, y] = values;
@@ -79,10 +79,30 @@ impl View {
 }
 
 /// Passes `value` if it lies in `low..=high`, which NaN does not.
+#[inline(never)]
 pub fn check_range(name: &str, value: f64, low: f64, high: f64) -> Result<f64, String> {
-    if (low..=high).contains(&value) {
-        return Ok(value);
-    }
-    let [value, low, high] = [value, low, high].map(number_text);
-    Err([name, " must be a number from ", &low, " to ", &high, ", not ", &value].concat())
+    if (low..=high).contains(&value) { Ok(value) } else { Err(out_of_range(name, value, low, high)) }
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(name: &str, value: f64, low: f64, high: f64) -> String {
+    joined(&[
+        name,
+        " must be a number from ",
+        &number_text(low),
+        " to ",
+        &number_text(high),
+        ", not ",
+        &number_text(value),
+    ])
+}
+
+/// One copy of `concat`, which is large, for all the messages.
+#[cold]
+#[inline(never)]
+pub(crate) fn joined(parts: &[&str]) -> String {
+    let mut text = String::new();
+    parts.iter().for_each(|part| text.push_str(part));
+    text
 }

@@ -1,127 +1,106 @@
-// <terrain-stop> children make a guided flight, with captions and buttons.
+// Flights, walks, and the guided tour that <terrain-stop> children make.
 import type { Stage } from './stage.ts';
-import css from './tour.css' with { type: 'text' };
-import { type WalkCommands, walking } from './tour-walk.ts';
-import type { Changes, View } from './types.ts';
+import type { Panel } from './tour-panel.ts';
+import type { View } from './types.ts';
 
 export interface FlyOptions {
   /** Seconds; by default, a time that suits the distance. */
   duration?: number;
 }
 
-export interface TourCommands extends WalkCommands {
+export interface TourCommands {
   /** Resolves to true on arrival, and to false if the reader or a later order takes over. */
   flyTo(view: Partial<View> | string, options?: FlyOptions): Promise<boolean>;
+  /** The same, on foot. Rejects, with the `code` `unreachable`, if there is no way. */
+  walkTo(goal: { x: number; z: number }): Promise<boolean>;
   play(): void;
   pause(): void;
   next(): void;
   previous(): void;
 }
 
-interface TourState {
+export interface TourState {
+  /** Those without a fault. */
+  stops: Element[];
   /** The stop that the tour is at or is heading for. */
   index?: number | undefined;
-  playing: boolean;
-}
-
-const ICONS = {
-  previous: 'M14.5 6l-6 6 6 6',
-  next: 'M9.5 6l6 6-6 6',
-  play: 'M8 5.5v13l10.5-6.5z',
-  pause: 'M9 6v12M15 6v12',
-};
-
-/** The draw mode and settings that a stop asks for. */
-function lookOf(stop: Element): { draw?: string; settings: Changes } {
-  const [draw, time, settings] = ['draw', 'time', 'settings'].map((name) => stop.getAttribute(name)?.trim());
-  if (time && Number.isNaN(Number(time))) throw new Error(`time must be a number of hours, not "${time}"`);
-  return {
-    ...(draw && { draw }),
-    settings: { ...(settings && JSON.parse(settings)), ...(time && { 'light.time': Number(time) }) },
-  };
+  /** That stop, once it has been reached. */
+  arrived?: Element | undefined;
+  playing?: boolean;
 }
 
 export function tour(stage: Stage): TourCommands {
-  const { pilot, host } = stage;
-  let stops: Element[] = [];
-  let written = '';
-  let state: TourState = { playing: false };
+  const { pilot, host, surface, signal } = stage;
+  const state: TourState = { stops: [] };
+  const children = () => [...host.children].filter((child) => child.localName === 'terrain-stop');
+  const report = (stop: Element, error: unknown) =>
+    stage.report('tour', `<terrain-stop> ${children().indexOf(stop) + 1}: ${Object(error).message ?? error}`);
+  let written = '[]';
+  let panel: Promise<Panel | undefined> | undefined;
 
-  stage.addStyles(css);
-  const panel = stage.add(stage.frame, 'div', 'tour');
-  const captionBox = stage.add(panel, 'div', 'caption');
-  const caption = stage.add(captionBox, 'slot', 'caption-content');
-  const bar = stage.add(panel, 'div', 'tour-bar');
-  const previous = stage.button(bar, 'previous', 'Previous stop', ICONS.previous, () => pilot.previous());
-  const toggle = stage.button(bar, 'play', 'Play', ICONS.play, () => (state.playing ? pilot.pause() : pilot.play()));
-  const next = stage.button(bar, 'next', 'Next stop', ICONS.next, () => pilot.next());
-  const counter = stage.add(bar, 'span', 'tour-counter');
-  for (const box of [captionBox, bar]) box.classList.add('glass');
-  bar.role = 'group';
-  stage.label(bar, 'tour', 'Tour', 'aria-label');
-
-  function refresh(): void {
-    const { index, playing } = state;
-    // Whatever moves by itself has a pause button.
-    bar.hidden = stops.length === 0 && !playing && !host.hasAttribute('autoplay');
-    for (const part of [previous, next, counter]) part.hidden = stops.length === 0;
-    counter.textContent = `${index === undefined ? '–' : index + 1} / ${stops.length}`;
-    stage.label(toggle, playing ? 'pause' : 'play', playing ? 'Pause' : 'Play', 'aria-label');
-    toggle.querySelector('path')?.setAttribute('d', playing ? ICONS.pause : ICONS.play);
-    // A screen reader is not interrupted by captions that change by themselves.
-    panel.ariaLive = playing ? 'off' : 'polite';
-  }
-
-  function showCaption(stop?: Element): void {
-    caption.assign(...(stop ? [stop] : []));
-    captionBox.hidden = !stop?.textContent?.trim() && !stop?.firstElementChild;
-  }
-
-  function report(stop: Element, error: unknown): void {
-    const number = [...host.children].filter((child) => child.localName === stop.localName).indexOf(stop) + 1;
-    stage.report('tour', `<terrain-stop> ${number}: ${error instanceof Error ? error.message : error}`);
+  async function refresh(): Promise<Panel | undefined> {
+    panel ??= import('./tour-panel.ts').then(
+      ({ createPanel }) => (signal.aborted ? undefined : createPanel(stage, report)),
+      (error) => void stage.report('load', error),
+    );
+    const loaded = await panel;
+    if (!signal.aborted) loaded?.show(state);
+    return loaded;
   }
 
   function readStops(): void {
-    const children = [...host.children].filter((child) => child.localName === 'terrain-stop');
-    const fields = children.map((stop) => ({
+    const fields = children().map((stop) => ({
       view: stop.getAttribute('view') ?? '',
       fly: stop.getAttribute('fly'),
       hold: stop.getAttribute('hold'),
     }));
+    const before = written;
+    written = JSON.stringify(fields);
+    if (before === '[]' && written === before) return;
     const errors = pilot.setStops(fields);
-    stops = children.filter((stop, index) => {
-      if (errors[index] && written !== JSON.stringify(fields)) report(stop, errors[index]);
+    state.stops = children().filter((stop, index) => {
+      if (errors[index] && written !== before) report(stop, errors[index]);
       return !errors[index];
     });
-    written = JSON.stringify(fields);
+    state.arrived &&= state.stops[state.index ?? -1];
     refresh();
   }
 
-  stage.on<TourState>('tour', (now) => {
-    if (now.index !== state.index) showCaption();
-    if (now.index === undefined && state.index !== undefined) stage.override({});
-    state = now;
-    refresh();
+  function walkToPoint(clientX: number, clientY: number): void {
+    const goal = stage.frame.dataset.controls !== 'none' && stage.pick(clientX, clientY);
+    // A page can give the gesture another meaning, such as ordering a traveller.
+    if (!goal || !host.dispatchEvent(new CustomEvent('walkrequest', { detail: goal, cancelable: true }))) return;
+    pilot.walkTo(goal, true).catch(async (error) => {
+      if (error.code === 'unreachable') (await refresh())?.sayUnreachable();
+      else stage.report('route', error);
+    });
+  }
+
+  function walkToCentre(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.stopPropagation();
+    const { x, y, width, height } = surface.getBoundingClientRect();
+    walkToPoint(x + width / 2, y + height / 2);
+  }
+
+  surface.addEventListener('dblclick', (event) => walkToPoint(event.clientX, event.clientY), { signal });
+  surface.addEventListener('keydown', walkToCentre, { signal });
+  stage.on<Partial<TourState>>('tour', (now) => {
+    if (now.index !== state.index) state.arrived = undefined;
+    Object.assign(state, now);
+    if (panel || state.playing) refresh();
   });
   stage.on<{ index: number }>('tourstop', ({ index }) => {
-    const stop = stops[index];
-    if (!stop) return;
-    showCaption(stop);
-    try {
-      stage.override(lookOf(stop));
-    } catch (error) {
-      report(stop, error);
-    }
+    state.arrived = state.stops[index];
+    refresh();
   });
   stage.on('children', readStops);
-  stage.watch('autoplay', refresh);
-  showCaption();
+  stage.watch('autoplay', (autoplay) => (panel || autoplay !== null) && refresh());
   readStops();
 
   return {
-    ...walking(stage),
     flyTo: (view, options) => pilot.flyTo(view, options),
+    walkTo: (goal) => pilot.walkTo(goal, false),
     play: () => pilot.play(),
     pause: () => pilot.pause(),
     next: () => pilot.next(),

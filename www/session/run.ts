@@ -37,7 +37,8 @@ export class Run {
     const { replay, ...rest } = options;
     this.options = options;
     const receive = (kind: string, detail: unknown) => {
-      if (this.#ended) return;
+      // When both workers fail, the first says it all.
+      if (this.#ended || (kind === 'fault' && this.#failure)) return;
       clearTimeout(timer);
       if (kind === 'fault') this.fail(new Error(String(detail)));
       onNotice(kind, detail as never);

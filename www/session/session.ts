@@ -182,7 +182,7 @@ export class Session extends EventTarget {
     }
     const text = file instanceof Blob ? await file.text() : String(file);
     const saved = new SessionFile(text);
-    const [settings, expected] = [JSON.parse(saved.settings()), saved.hash()];
+    const [settings, tick, expected] = [JSON.parse(saved.settings()), saved.end(), saved.hash()];
     saved.free();
 
     if (this.#conductor.fingerprint(settings) !== this.#conductor.fingerprint()) {
@@ -193,7 +193,7 @@ export class Session extends EventTarget {
     const hash = await this.#conductor.replay({ text, speed, maxDelay: Math.round(maxDelay) });
     if (hash !== expected)
       throw coded('mismatch', `The replay ended on the hash ${hash}, and the file says ${expected}`);
-    return { tick: this.tick, hash };
+    return { tick, hash };
   }
 
   get #core() {

@@ -1,10 +1,12 @@
 //! What the pilot's nodes share, and the moves of the camera.
+//!
+//! What a still view never runs is `#[inline(never)]`, so that the build can move it to a later download.
 
 use super::tour::Tour;
 use super::{Arrival, PilotEvent, Source};
 use crate::runtime::{JobControl, Pool, Shared};
 use crate::sim::autopilot::{Flight, Manoeuvre};
-use crate::sim::camera::span;
+use crate::sim::camera::{EYE_HEIGHT, span};
 use crate::sim::input::Hands;
 use crate::sim::rig::{Handling, Rig};
 use crate::sim::scene::Glide;
@@ -159,40 +161,46 @@ impl State {
                 self.go_home(Source::Script);
                 self.resume_tour();
             }
-            Some(old) if !old.value().same_ground(&world) => {
-                // A route over the old ground may lead through water now.
-                if !self.scene.path.is_empty() || matches!(self.journey, Some(Journey { leg: Leg::Planning(_), .. })) {
-                    self.end_journey(Arrival::Interrupted);
-                }
-                self.glide.reground(&world);
-                let placed = self.placed;
-                self.move_camera(&world, placed, Source::Script);
-                (self.placed, self.rig.pivot, self.scene.busy) = (placed, None, true);
-            }
-            Some(_) => {}
+            Some(old) => self.change_world(old.value(), &world),
         }
+    }
+
+    #[inline(never)]
+    fn change_world(&mut self, old: &World, world: &World) {
+        if old.same_ground(world) {
+            return;
+        }
+        // A route over the old ground may lead through water now.
+        if !self.scene.path.is_empty() || matches!(self.journey, Some(Journey { leg: Leg::Planning(_), .. })) {
+            self.end_journey(Arrival::Interrupted);
+        }
+        self.glide.reground(world);
+        let placed = self.placed;
+        self.move_camera(world, placed, Source::Script);
+        (self.placed, self.rig.pivot, self.scene.busy) = (placed, None, true);
     }
 
     pub fn set_view(&mut self, view: Option<View>) {
         if view.is_some() && self.tour.has_stops() {
             self.take_over();
         }
-        self.home = match (view, self.world()) {
-            (Some(view), Some(world)) => {
-                // What the view leaves out is fixed now, so that a reset comes back to the same place.
-                let camera = view.resolve(&world, self.scene.camera, self.on_foot());
-                let relative = View { height: Some(camera.height(&world)), y: None, ..View::of(camera) };
-                self.end_journey(Arrival::Interrupted);
-                self.cut(&world, camera, Source::Script);
-                Some(relative)
-            }
+        match (view, self.world()) {
+            (Some(view), Some(world)) => self.jump(&world, view),
             _ => {
                 self.home = view.map(|view| view.over(self.home.unwrap_or_default()));
                 self.go_home(Source::Script);
-                self.home
             }
-        };
+        }
         self.resume_tour();
+    }
+
+    #[inline(never)]
+    fn jump(&mut self, world: &World, view: View) {
+        let camera = view.resolve(world, self.scene.camera, self.on_foot());
+        // What the view leaves out is fixed now, so that a reset comes back to the same place.
+        self.home = Some(View { height: Some(camera.height(world)), y: None, ..View::of(camera) });
+        self.end_journey(Arrival::Interrupted);
+        self.cut(world, camera, Source::Script);
     }
 
     pub fn go_home(&mut self, source: Source) {
@@ -281,26 +289,37 @@ impl State {
 
     pub fn tick_camera(&mut self, dt: f64) {
         let Some(world) = self.world() else { return };
-        let (dt, keys, mut camera) = (paced(dt, self.camera_rested), self.hands.take_axes(), self.scene.camera);
-        if let Some(Journey { leg: Leg::Moving(manoeuvre), source, .. }) = &mut self.journey {
-            let (over, source) = (manoeuvre.step(&world, &mut camera, self.handling, dt), *source);
-            self.move_camera(&world, self.scene.ahead.filter(|_| over).unwrap_or(camera), source);
-            if over {
-                self.end_journey(Arrival::Arrived);
-                self.tick_tour(0.0);
-            }
-        } else {
-            camera = self.rig.step(&world, camera, self.handling, keys, &mut self.hands.gesture, dt);
-            if self.rig.moving {
-                self.move_camera(&world, camera, Source::User);
-            }
+        let (dt, keys) = (paced(dt, self.camera_rested), self.hands.take_axes());
+        self.camera_rested = true;
+        if matches!(self.journey, Some(Journey { leg: Leg::Moving(_), .. })) {
+            return self.advance_journey(&world, dt);
         }
-        self.camera_rested = !self.rig.moving && !matches!(self.journey, Some(Journey { leg: Leg::Moving(_), .. }));
+        let landing = self.on_foot() && (self.scene.camera.height(&world) - EYE_HEIGHT).abs() > 1e-3;
+        if self.rig.is_stirred(&keys, &self.hands.gesture, landing) {
+            let camera = self.rig.steer(&world, self.scene.camera, self.handling, keys, &mut self.hands.gesture, dt);
+            self.move_camera(&world, camera, Source::User);
+            self.camera_rested = false;
+        }
+    }
+
+    #[inline(never)]
+    fn advance_journey(&mut self, world: &World, dt: f64) {
+        let Some(Journey { leg: Leg::Moving(manoeuvre), source, .. }) = &mut self.journey else { return };
+        let mut camera = self.scene.camera;
+        let (over, source) = (manoeuvre.step(world, &mut camera, self.handling, dt), *source);
+        self.move_camera(world, self.scene.ahead.filter(|_| over).unwrap_or(camera), source);
+        if over {
+            self.end_journey(Arrival::Arrived);
+            self.tick_tour(0.0);
+        }
+        self.camera_rested = self.journey.is_none();
     }
 
     /// The last node's tick, which also decides whether there is another.
     pub fn tick_figures(&mut self, dt: f64) {
-        self.glide.step(&mut self.scene, paced(dt, self.figures_rested));
+        if self.glide.is_moving() {
+            self.glide.step(&mut self.scene, paced(dt, self.figures_rested));
+        }
         self.figures_rested = !self.glide.is_moving();
         self.scene.busy = !(self.camera_rested && self.figures_rested) || self.tour.wants_tick();
     }

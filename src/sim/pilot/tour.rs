@@ -74,9 +74,13 @@ impl Message<State> for Visit {
 
 impl State {
     pub(super) fn tick_tour(&mut self, _: f64) {
-        if self.tour.visits.is_empty() {
-            return;
+        if !self.tour.visits.is_empty() {
+            self.run_visits();
         }
+    }
+
+    #[inline(never)]
+    fn run_visits(&mut self) {
         let now = self.pool.dispatcher().now_ms();
         let seconds = (now - std::mem::replace(&mut self.tour.ticked_ms, now)) / 1000.0;
         let mut visits = std::mem::take(&mut self.tour.visits);
@@ -107,6 +111,7 @@ impl State {
     }
 
     /// Sets out for a stop, or for the cruise if there are none, as soon as there is something to see.
+    #[inline(never)]
     fn visit(&mut self, index: usize) {
         self.drop_visit();
         self.tour.current = (index < self.tour.stops.len()).then_some(index);

@@ -1,7 +1,8 @@
 //! Views and figures, to and from JavaScript's values.
 
-use crate::sim::{Camera, Figure, FigureKind, View, check_range};
-use js_sys::{Object, Reflect};
+use crate::sim::{Camera, Figure, FigureKind, View, check_range, joined};
+use crate::web::page::object;
+use js_sys::{Array, JsString, Object, Reflect, RegExp};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -11,16 +12,7 @@ extern "C" {
 
     /// JavaScript's parser spares the download Rust's.
     #[wasm_bindgen(js_name = Number)]
-    fn parse_number(text: &str) -> f64;
-}
-
-pub(super) fn object(fields: &[(&str, JsValue)]) -> Object {
-    let object = Object::new();
-    for (name, value) in fields {
-        // Setting a field of a new plain object cannot fail.
-        _ = Reflect::set(&object, &(*name).into(), value);
-    }
-    object
+    fn parse_number(text: &JsValue) -> f64;
 }
 
 /// Undefined if `owner` is no object.
@@ -29,13 +21,14 @@ pub(super) fn field(owner: &JsValue, name: &str) -> JsValue {
 }
 
 /// A field that holds a number, or the text of one as an attribute does.
+#[inline(never)]
 fn read_number(value: &JsValue, name: &str) -> Result<Option<f64>, String> {
     if value.is_undefined() || value.is_null() {
         return Ok(None);
     }
-    let parsed = || value.as_string().filter(|text| !text.trim_ascii().is_empty()).map(|text| parse_number(&text));
-    let number = value.as_f64().or_else(parsed).filter(|number| !number.is_nan());
-    number.map(Some).ok_or_else(|| [name, " must be a number, not \"", &text_of(value), "\""].concat())
+    let is_text = value.dyn_ref::<JsString>().is_some_and(|text| text.trim().length() > 0);
+    let number = if is_text { Some(parse_number(value)) } else { value.as_f64() }.filter(|number| !number.is_nan());
+    number.map(Some).ok_or_else(|| joined(&[name, " must be a number, not \"", &text_of(value), "\""]))
 }
 
 pub(super) fn optional_number(owner: &JsValue, name: &str, low: f64, high: f64) -> Result<Option<f64>, String> {
@@ -43,36 +36,46 @@ pub(super) fn optional_number(owner: &JsValue, name: &str, low: f64, high: f64) 
 }
 
 pub(super) fn number(owner: &JsValue, name: &str, low: f64, high: f64) -> Result<f64, String> {
-    optional_number(owner, name, low, high)?.ok_or_else(|| [name, " is missing"].concat())
+    optional_number(owner, name, low, high)?.ok_or_else(|| joined(&[name, " is missing"]))
 }
 
 /// Reads the text of the `view` attribute, or an object with some of its fields.
+#[inline(never)]
 pub(super) fn view_from(value: &JsValue) -> Result<View, String> {
-    let misshapen = || {
-        ["view must be \"x z [height] [heading] [pitch]\" or such an object, not \"", &text_of(value), "\""].concat()
+    let mut values = [None; 6];
+    let Some(text) = value.dyn_ref::<JsString>() else {
+        return read_fields(value, &mut values).and_then(|()| View::new(values));
     };
-    let (mut values, mut given) = ([None; 6], Vec::new());
-    if let Some(text) = value.as_string() {
-        values = View::DEFAULTS;
-        for word in text.as_bytes().split(|&byte| byte <= b' ' || byte == b',').filter(|word| !word.is_empty()) {
-            given.push((given.len(), JsValue::from_str(str::from_utf8(word).unwrap_or_default())));
-        }
-        if !(2..=5).contains(&given.len()) {
-            return Err(misshapen());
-        }
-    } else {
-        for key in Object::keys(value.dyn_ref::<Object>().ok_or_else(misshapen)?).iter() {
-            let name = text_of(&key);
-            let Some(index) = View::FIELDS.iter().position(|(known, ..)| *known == name) else {
-                return Err(["view has no field \"", &name, "\"; it has x, z, height, y, heading and pitch"].concat());
-            };
-            given.push((index, field(value, &name)));
-        }
+    let words: Array = text.match_(&RegExp::new(r"[^\s,]+", "g")).map(JsCast::unchecked_into).unwrap_or_default();
+    if !(2..=5).contains(&words.length()) {
+        return Err(misshapen(value));
     }
-    for (index, value) in given {
-        values[index] = read_number(&value, &["view.", View::FIELDS[index].0].concat())?;
+    for (index, slot) in values.iter_mut().enumerate() {
+        *slot = read_field(&words.get(index as u32), index)?.or(View::DEFAULTS[index]);
     }
     View::new(values)
+}
+
+#[inline(never)]
+fn read_fields(view: &JsValue, values: &mut [Option<f64>; 6]) -> Result<(), String> {
+    for key in Object::keys(view.dyn_ref::<Object>().ok_or_else(|| misshapen(view))?).iter() {
+        let name = text_of(&key);
+        let Some(index) = View::FIELDS.iter().position(|(known, ..)| *known == name) else {
+            return Err(joined(&["view has no field \"", &name, "\"; it has x, z, height, y, heading and pitch"]));
+        };
+        values[index] = read_field(&field(view, &name), index)?;
+    }
+    Ok(())
+}
+
+fn read_field(value: &JsValue, index: usize) -> Result<Option<f64>, String> {
+    read_number(value, View::FIELDS[index].0).map_err(|why| joined(&["view.", &why]))
+}
+
+#[cold]
+#[inline(never)]
+fn misshapen(view: &JsValue) -> String {
+    joined(&["view must be \"x z [height] [heading] [pitch]\" or such an object, not \"", &text_of(view), "\""])
 }
 
 pub(super) fn view_to_js((Camera { position: [x, y, z], heading, pitch }, height): (Camera, f64)) -> Object {

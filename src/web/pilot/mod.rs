@@ -3,8 +3,9 @@
 mod convert;
 
 use crate::runtime::Pool;
-use crate::sim::{Arrival, Camera, Controls, Input, Key, Pilot, PilotEvent, Source, Stop, View, check_range};
-use convert::{figures_from, number, object, optional_number, view_from, view_to_js};
+use crate::sim::{Arrival, Camera, Controls, Input, Key, Pilot, PilotEvent, Source, Stop, View, check_range, joined};
+use crate::web::page::object;
+use convert::{figures_from, number, optional_number, view_from, view_to_js};
 use js_sys::{Array, Error, Function, Promise};
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -198,7 +199,7 @@ fn journey(start: &dyn Fn(Done)) -> Promise {
     Promise::new(&mut |resolve, reject| {
         start(Box::new(move |arrival| {
             let failure = |code: &str, reason: &str| {
-                let error = error(["There is no route: ", reason].concat());
+                let error = error(joined(&["There is no route: ", reason]));
                 (reject, js_sys::Object::assign(&error, &object(&[("code", code.into())])).into())
             };
             let (settle, value): (Function, JsValue) = match arrival {
@@ -212,6 +213,8 @@ fn journey(start: &dyn Fn(Done)) -> Promise {
     })
 }
 
+#[cold]
+#[inline(never)]
 fn error(message: String) -> Error {
     Error::new(&message)
 }

@@ -58,6 +58,11 @@ impl SessionFile {
         self.0.settings.to_string()
     }
 
+    /// Its last tick.
+    pub fn end(&self) -> f64 {
+        self.0.recording.end as f64
+    }
+
     /// The hash that its replay should end on.
     pub fn hash(&self) -> String {
         hex(self.0.recording.hash)

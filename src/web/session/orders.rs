@@ -13,7 +13,7 @@ const PALETTE: [[u8; 3]; 6] =
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 enum Written {
-    Add { id: TravellerId, x: f64, z: f64, speed: Option<f64>, color: Option<String> },
+    Add { id: TravellerId, x: Option<f64>, z: Option<f64>, speed: Option<f64>, color: Option<String> },
     Order { id: TravellerId, tasks: Vec<WrittenTask>, queue: bool },
     Pause(TravellerId),
     Resume(TravellerId),
@@ -35,7 +35,10 @@ pub(super) fn read(json: &str) -> Result<Command, String> {
     Ok(match written {
         Written::Add { id, x, z, speed, color } => {
             let [(_, low, high), ..] = View::FIELDS;
-            let at = Point::from_metres([check_range("x", x, low, high)?, check_range("z", z, low, high)?]);
+            // JSON has null in place of NaN.
+            let [x, z] =
+                [("x", x), ("z", z)].map(|(name, value)| check_range(name, value.unwrap_or(f64::NAN), low, high));
+            let at = Point::from_metres([x?, z?]);
             let speed = check_range("speed", speed.unwrap_or(DEFAULT_SPEED), 0.1, 500.0)?;
             let color = color.map_or(Ok(color_of(id)), |text| read_color(&text))?;
             Command::Add { id, at, stride: (speed * TICK.as_millis() as f64).round() as u16, color }
