@@ -18,3 +18,7 @@ pub use layers::serve_layer;
 pub use layers::{App, Layer, LayerError, Layers, Mode, Port, Threading, current_frame, install_logger};
 pub use node::{AttachError, Node};
 pub use tree::{Tick, Tree};
+
+#[cfg(all(doctest, feature = "lockstep"))]
+#[doc = include_str!("../../docs/logic.md")]
+struct Manual;
