@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, transform } from 'esbuild';
-import { dist, generated, root } from './shell.js';
+import { dist, filesIn, generated, root } from './shell.js';
 
 /** Output name to source. Code that they share, or import on demand, goes to chunks beside them. */
 const ENTRIES = { 'endless-terrain': 'www/endless-terrain.ts', world: 'www/world.ts', editor: 'www/editor/main.ts' };
@@ -47,7 +47,7 @@ function commonOptions(release) {
 }
 
 /**
- * Writes `dist/wasm/NAME.js` and `NAME.wasm`. The script imports nothing, so a page can import it, a worker can start
+ * Writes `dist/wasm/NAME.js` and its wasm. The script imports nothing, so a page can import it, a worker can start
  * from it, and another bundler can copy it as an asset.
  * @param {string} name
  * @param {boolean} release
@@ -56,7 +56,9 @@ export async function bundleModule(name, release) {
   const [entry, wasm] = [`www/wasm/${name}.ts`, join(generated, 'wasm', name, `${name}_bg.wasm`)];
   if (!exists(entry) || !existsSync(wasm)) return;
   await build({ ...commonOptions(release), entryPoints: [entry], outdir: join(dist, 'wasm') });
-  copyFileSync(wasm, join(dist, 'wasm', `${name}.wasm`));
+  for (const file of filesIn(`build/wasm/${name}`, '_bg.wasm')) {
+    copyFileSync(join(root, file), join(dist, 'wasm', basename(file).replace('_bg', '')));
+  }
 }
 
 /**

@@ -22,7 +22,11 @@ function copyDeclarations(from, name, copied) {
   const text = readFileSync(from, 'utf8').replace(/(?<=from |import\()(['"])([.#].*?)\1/g, (_, _quote, specifier) => {
     const alias = aliases[specifier];
     const next = alias ? join('generated', specifier.slice(1)) : join(dirname(name), specifier.replace(/\.ts$/, ''));
-    copyDeclarations(alias ? join(root, alias.replace(/\.js$/, '.d.ts')) : join(emitted, `www/${next}.d.ts`), next, copied);
+    copyDeclarations(
+      alias ? join(root, alias.replace(/\.js$/, '.d.ts')) : join(emitted, `www/${next}.d.ts`),
+      next,
+      copied,
+    );
     return `'./${relative(dirname(name), next)}.js'`;
   });
   const to = join(dist, 'types', `${name}.d.ts`);

@@ -1,9 +1,8 @@
 // Compiles wasm modules: Cargo, then wasm-bindgen, then wasm-opt.
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { cargoTarget, generated, root, run } from './shell.js';
+import { cargoTarget, generated, run } from './shell.js';
+import { DEFERRED, splitModule } from './split.js';
 import { unlessFresh } from './stamp.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -22,19 +21,10 @@ const THREAD_FLAGS = [
   ),
 ];
 
-const WASM_OPT_FLAGS = ['-Os', '--strip-debug', '--strip-producers', '--strip-target-features'];
+/** A panic is a bare trap, which leaves out its messages, their formatting and every source path. */
+const SIZE_FLAGS = ['-Zunstable-options', '-Cpanic=immediate-abort', '-Zlocation-detail=none', '-Zfmt-debug=none'];
 
-/** Panic messages name source files. These flags keep the builder's folders out of them. */
-function remapFlags() {
-  const sysroot = execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim();
-  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
-  const folders = [
-    [root, ''],
-    [cargoHome, 'cargo'],
-    [join(sysroot, 'lib/rustlib/src/rust'), 'rust'],
-  ];
-  return folders.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
-}
+const WASM_OPT_FLAGS = ['-Oz', '--strip-debug', '--strip-producers', '--strip-target-features'];
 
 /**
  * The environment for one kind of wasm build. A change of flags rebuilds every dependency, so each kind has its own
@@ -44,12 +34,14 @@ function remapFlags() {
  */
 export function cargoEnvironment({ threads = false, release = false }) {
   if (!threads && !release) return { CARGO_TARGET_DIR: cargoTarget };
-  const flags = [...(threads ? THREAD_FLAGS : ['-Ctarget-feature=+simd128']), ...(release ? remapFlags() : [])];
+  const flags = [...(threads ? THREAD_FLAGS : ['-Ctarget-feature=+simd128']), ...(release ? SIZE_FLAGS : [])];
   return {
     CARGO_TARGET_DIR: join(cargoTarget, `${threads ? 'threads' : 'plain'}${release ? '-release' : ''}`),
     CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
-    // The standard library ships without atomics, and rebuilding it is an unstable feature of Cargo.
-    ...(threads && { RUSTC_BOOTSTRAP: '1', CARGO_UNSTABLE_BUILD_STD: 'std,panic_abort' }),
+    // The standard library is rebuilt with the same flags, which is an unstable feature of Cargo.
+    RUSTC_BOOTSTRAP: '1',
+    CARGO_UNSTABLE_BUILD_STD: 'std,panic_abort',
+    ...(release && { CARGO_UNSTABLE_BUILD_STD_FEATURES: 'optimize_for_size' }),
   };
 }
 
@@ -75,11 +67,12 @@ export function buildModule(name, { release = true, features = name, example, th
   const artifact = example ? join('examples', example.replaceAll('-', '_')) : 'endless_terrain';
   const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, profile, artifact);
 
-  unlessFresh({ name, output, recipe: [cargo, env, bindgen, WASM_OPT_FLAGS] }, () => {
+  unlessFresh({ name, output, recipe: [cargo, env, bindgen, WASM_OPT_FLAGS, DEFERRED.map(String)] }, () => {
     run('cargo', cargo, env);
     rmSync(folder, { recursive: true, force: true });
     run('wasm-bindgen', [...bindgen, `${compiled}.wasm`]);
-    if (release) run('wasm-opt', [...WASM_OPT_FLAGS, output, '-o', output]);
+    const files = release && name === 'view' ? splitModule(folder, name) : [output];
+    if (release) for (const file of files) run('wasm-opt', [...WASM_OPT_FLAGS, file, '-o', file]);
     return `${compiled}.d`;
   });
   return folder;

@@ -99,6 +99,13 @@ test('update merges calls into one world a frame, and never moves the camera', a
   expect(await viewOf(terrain)).toMatchObject({ x: scenic.x, z: scenic.z });
 });
 
+test("a view's height is above the ground of the world that is written with it", async ({ page, open }) => {
+  await open(widget());
+  const terrain = await settled(page);
+  await set(terrain, { settings: { ...HILLS, seaLevel: 2000 }, view: { x: 70, z: 80, height: 350, pitch: -30 } });
+  expect(await viewOf(await settled(page))).toMatchObject({ x: 70, y: 2350, z: 80 });
+});
+
 test('faulty input is named, and the last good world stays on screen', async ({ page, open }) => {
   await recordEvents(page);
   await open(widget({ controls: 'none' }));

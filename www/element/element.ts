@@ -52,6 +52,8 @@ export class EndlessTerrainElement extends Base {
   #life: AbortController | undefined;
   #started = false;
   #stage: Stage | undefined;
+  /** Whether the rest of the engine is known to have loaded. */
+  #whole = false;
 
   /** Where the eye is now. Writing an object, or text as in the attribute, jumps there. */
   get view(): View | undefined {
@@ -239,10 +241,14 @@ export class EndlessTerrainElement extends Base {
     return outcome;
   }
 
-  /** Runs a command as soon as there is a world, which may be at once. */
+  /** Runs a command as soon as there is a world and the code for it. After the first, that is at once. */
   async #command<Result>(command: (commands: Commands, stage: Stage) => Result): Promise<Awaited<Result>> {
     const ready = () => Boolean(this.#stage?.world) || Boolean(this.#shell.outcomes.throwFault('start', 'world'));
-    while (!this.#stage?.world) await this.#until(ready);
+    while (!this.#stage?.world || !this.#whole) {
+      await this.#until(ready);
+      await this.#stage?.loadRest();
+      this.#whole = true;
+    }
     return await command(this.#stage.commands, this.#stage);
   }
 }

@@ -40,6 +40,7 @@ export function engagement(stage: Stage): Engagement {
   };
   const release = () => {
     active = false;
+    frame.removeAttribute('data-pointed');
     stage.pilot.releaseAll();
     refresh();
   };
@@ -52,8 +53,10 @@ export function engagement(stage: Stage): Engagement {
     },
     enter(how) {
       if (!state.enabled || (active && how === 'key')) return;
-      if (how !== 'key') surface.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
+      if (how !== 'key') surface.focus({ preventScroll: true });
       [active, touch] = [true, how === 'touch'];
+      // The focus ring is for those who came by keyboard. A browser would also show it at the first key after a click.
+      frame.toggleAttribute('data-pointed', how !== 'key');
       refresh();
     },
     leave() {
@@ -68,6 +71,7 @@ export function engagement(stage: Stage): Engagement {
     ({ relatedTarget }) => (frame.contains(relatedTarget as Node | null) ? stage.pilot.releaseAll() : release()),
     { signal },
   );
+  frame.addEventListener('keydown', ({ code }) => code === 'Tab' && frame.removeAttribute('data-pointed'), { signal });
   window.addEventListener('blur', () => stage.pilot.releaseAll(), { signal });
   // On a touch screen, tapping elsewhere need not move the focus.
   document.addEventListener('pointerdown', (event) => active && !event.composedPath().includes(host) && state.leave(), {

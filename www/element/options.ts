@@ -42,14 +42,6 @@ export function options(stage: Stage): void {
   number('max-fps', (rate) => viewer.setMaxFps(rate ?? Number.POSITIVE_INFINITY));
   number('speed', (speed) => pilot.setSpeed(speed));
 
-  // A faulty view leaves the camera where it is, so the fall back to null that `watch` makes is passed over.
-  let appliedWrites = -1;
-  stage.watch('view', () => {
-    if (appliedWrites === stage.inputs.viewWrites) return;
-    appliedWrites = stage.inputs.viewWrites;
-    pilot.setView(stage.inputs.view);
-  });
-
   const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
   reducedMotion.addEventListener('change', () => pilot.setReducedMotion(reducedMotion.matches), { signal });
   pilot.setReducedMotion(reducedMotion.matches);

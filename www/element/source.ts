@@ -94,6 +94,8 @@ export class WorldSource {
     try {
       // Writes made in one go make one world.
       await undefined;
+      // Only a first world, as it is, can do without the rest of the engine.
+      if (this.world || this.#stage.inputs.pending.length > 0) await this.#stage.loadRest();
       if (reload) await this.#show(await this.#create(signal), signal);
       while (this.#changed && this.world) {
         await nextFrame();
@@ -114,7 +116,7 @@ export class WorldSource {
 
   async #create(signal: AbortSignal): Promise<World> {
     signal.throwIfAborted();
-    const { host, inputs } = this.#stage;
+    const { host, inputs, engine } = this.#stage;
     const file = await this.#file.read(host.getAttribute('src'));
     signal.throwIfAborted();
     const inline = typeof inputs.settings === 'string' ? parseSettings(inputs.settings, 'settings') : inputs.settings;
@@ -126,12 +128,12 @@ export class WorldSource {
       const saved = name === 'preset' && SAVED_FIELDS.every((field) => field in under);
       settings = merge(saved ? { seed: under.seed } : under, { [name]: value });
     }
-    return World.create(settings as WorldSettings, { signal, baseUrl: file.url });
+    return World.createOn({ engine, inline: false, baseUrl: file.url }, settings as WorldSettings, { signal });
   }
 
   /** Lays the changes over `base`, which is the present world or a new one, and hands the result to the viewer. */
   async #show(base: World, signal: AbortSignal): Promise<void> {
-    const { inputs, viewer, pilot, shell } = this.#stage;
+    const { inputs, viewer, shell } = this.#stage;
     const [before, overriddenBefore] = [this.world, this.#overridden];
     const pending = inputs.pending;
     const earlier = inputs.applied.filter(([path]) => !pending.some(([other]) => other === path));
@@ -145,7 +147,7 @@ export class WorldSource {
       if (changed) inputs.applied = [...earlier, ...pending];
       [this.world, this.#overridden, this.#reloading] = [world, overridden, false];
       viewer.setWorld((overridden ?? world).core);
-      if (before && base !== before && inputs.view === undefined) pilot.setView(undefined);
+      if (base !== before) this.#stage.notify('landscape', !before);
     }
     for (const old of new Set([before, overriddenBefore, base, changed, overridden])) {
       if (old !== this.world && old !== this.#overridden) old?.dispose();

@@ -1,6 +1,7 @@
 // The loaded side of the element. Each feature is a function of the Stage, in a file of its own.
 import type { PilotHandle, Viewer } from '#wasm/view';
 import { type Engine, loadEngine, poolStats } from '../engine/index.ts';
+import { loadRest } from '../engine/rest.ts';
 import type { World } from '../world.ts';
 import css from './chrome.css' with { type: 'text' };
 import { engagement } from './engagement.ts';
@@ -10,6 +11,7 @@ import { markers } from './markers.ts';
 import { options, workerCount } from './options.ts';
 import { Picture } from './picture.ts';
 import { pointer } from './pointer.ts';
+import { isLively, prefetch } from './prefetch.ts';
 import { progress } from './progress.ts';
 import { type SessionCommands, session } from './session.ts';
 import { SettingsFile } from './settings-file.ts';
@@ -18,6 +20,7 @@ import { WorldSource } from './source.ts';
 import { toolbar } from './toolbar.ts';
 import { type TourCommands, tour } from './tour.ts';
 import type { Changes, Position, Stats } from './types.ts';
+import { view } from './view.ts';
 
 /** What the element's methods are forwarded to. */
 export type Commands = TourCommands & SessionCommands;
@@ -30,6 +33,7 @@ export async function prepareStage(shell: Shell, inputs: Inputs, signal: AbortSi
   // The world's source asks again, and reports a failure then.
   file.read(shell.host.getAttribute('src')).catch(() => {});
   const engine = await loadEngine({ workers: workerCount(shell) });
+  if (isLively(shell.host)) await loadRest(engine);
   return () => new Stage(shell, inputs, engine, file, signal);
 }
 
@@ -75,11 +79,13 @@ export class Stage {
     this.source = new WorldSource(this, file);
     markers(this);
     this.toolbar = this.add(this.frame, 'div', 'toolbar');
+    prefetch(this);
     const engaged = engagement(this);
     keyboard(this, engaged);
     pointer(this, engaged);
     toolbar(this, engaged);
     progress(this);
+    view(this);
     options(this);
     this.commands = { ...tour(this), ...session(this) };
 
@@ -105,8 +111,8 @@ export class Stage {
   }
 
   /**
-   * Listens to the viewer's and the pilot's events, and to the stage's own: `world` (a new one is set), `children`
-   * (they or their attributes changed), `attribute` and `override`.
+   * Listens to the viewer's and the pilot's events, and to the stage's own: `world` (a new one is set),
+   * `landscape` (and it is not an update of the last), `children` (they or their attributes changed), `attribute` and `override`.
    */
   on<Detail = unknown>(type: string, listener: (detail: Detail) => void): void {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
@@ -135,6 +141,11 @@ export class Stage {
   override({ draw, settings }: { draw?: string; settings?: Changes }): void {
     this.notify('override', draw);
     this.source.override(settings ?? {});
+  }
+
+  /** Resolves once the part of the engine that commands and `World` use has arrived. */
+  loadRest(): Promise<void> {
+    return loadRest(this.engine);
   }
 
   isSettled(): boolean {

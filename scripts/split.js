@@ -1,0 +1,127 @@
+// Splits the view module in two with binaryen's wasm-split, so that a first view downloads only the code that it runs.
+// Both files share one memory and one table; www/wasm/split.ts joins them again.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { root } from './shell.js';
+
+/**
+ * Functions that no preset's first view calls, by their Rust paths or export names. They go to the second file, with
+ * all that only they call. A wrong entry costs a download, never correctness, and the size test notices it.
+ */
+export const DEFERRED = [
+  // `World`'s queries and requests, and the jobs behind them.
+  /terrain::(products::(jobs|region|channels|mesh)|route)|World>::raycast|Viewer>::cast/,
+  /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
+  /^worldcore_(?!settings)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
+  // Settings that no preset uses, changes to settings, and errors in them.
+  /terrain::(field::image|noise::library|settings::(update|references::explain))|draft_setRaster|World>::same_ground/,
+  /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|draft::refusal/,
+  /serde_core::de::(Unexpected|WithDecimalPoint)|::invalid_type|core::fmt::(float|write|Formatter)|alloc::fmt::format/,
+  // Moving: input, flights, tours, walks and travellers.
+  /sim::(autopilot|input|scene::Glide|view::out_of_range)|Rig>::steer|Camera>::towards|convert::misshapen/,
+  /State>::(fly|walk|visit|begin|set_alarm|skip_to|advance_journey|run_visits|change_world)/,
+  /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|Sketch>::stroke|render::strokes/,
+  /^pilothandle_(key|drag|zoom|reset|flyTo|walkTo|follow|play|pause|next|previous|set(Figures|Stops))/,
+  // Futures, which only the above use, and the editor's look into the pool.
+  /async_task::|Dispatcher>::spawn|dispatcher::(remote::Remote|task::Waiters)>/,
+  /^(takeTimeline|recordTimeline|switchPool)|state::workers::record|Pool>::record_timeline/,
+];
+
+/** The standard library's generic code matches the above through its types, and the compiler merges its copies. */
+const SHARED = /^<?(core::(ptr|iter)|alloc)::/;
+
+/** A function with less text than this is not worth a placeholder, and may be one that the compiler has merged. */
+const SMALLEST_DEFERRED = 1200;
+
+/** @type {(program: string, args: string[]) => string} */
+const capture = (program, args) => execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+
+/** @param {string} file */
+const compile = (file) => new WebAssembly.Module(readFileSync(file));
+
+/**
+ * A name as Rust spells it, without binaryen's escapes and the crates' hashes.
+ * @param {string} name
+ */
+function readable(name) {
+  const text = name.replace(/\\([0-9a-f]{2})/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return text.replace(/\[[0-9a-f]{8,}\]/g, '');
+}
+
+/**
+ * The functions that cannot be reached from an export or a table except through a deferred one.
+ * @param {string} file
+ */
+function deferredFunctions(file) {
+  const [header = '', ...bodies] = capture('wasm-dis', [file]).split('\n (func $');
+  const functions = new Map(bodies.map((body) => [String(body.match(/\S+/)), body]));
+  /** @type {(text: string, pattern: RegExp) => string[]} */
+  const namesIn = (text, pattern) => [...text.matchAll(pattern)].map((match) => String(match[1]));
+
+  const waiting = (header.match(/^ \((elem|export|start).*/gm) ?? []).flatMap((line) => namesIn(line, /\$([^\s)]+)/g));
+  for (const name of waiting) {
+    const body = functions.get(name);
+    if (body === undefined) continue;
+    // A placeholder is JavaScript, which cannot take or return a SIMD vector.
+    const movable = body.length >= SMALLEST_DEFERRED && !body.slice(0, body.indexOf('\n')).includes('v128');
+    const path = readable(name);
+    if (movable && !SHARED.test(path) && DEFERRED.some((pattern) => pattern.test(path))) continue;
+    functions.delete(name);
+    waiting.push(...namesIn(body, /\((?:call|ref\.func) \$([^\s)]+)/g));
+  }
+  return [...functions.keys()];
+}
+
+/**
+ * The glue, with the short names that the wasm now has, and with the placeholders among its imports.
+ * @param {string} glue
+ * @param {object} wasm
+ * @param {Map<string, string>} wasm.names long to short
+ * @param {string[]} wasm.imports the long names that it imports
+ * @param {string} wasm.join the call of `splitModule`, with its import
+ * @param {string} wasm.build
+ */
+function rewriteGlue(glue, { names, imports, join, build }) {
+  // wasm-bindgen's own imports are keys in the glue. The others are the exports of snippets, and need an alias.
+  const aliases = imports.filter((name) => !name.startsWith('__wb')).map((name) => `${names.get(name)}: all.${name}`);
+  const renamed = glue
+    .replace(/\bwasm\.(\w+)/g, (text, name) => (names.has(name) ? `wasm.${names.get(name)}` : text))
+    .replace(/^( +)(__wb\w+):/gm, (text, indent, name) => (names.has(name) ? `${indent}${names.get(name)}:` : text))
+    .replace('function __wbg_get_imports(', 'function importsByModule(');
+  return `${renamed}
+${join}
+function __wbg_get_imports() {
+  const all = Object.assign({}, ...Object.values(importsByModule()));
+  return { a: { ...all, ${aliases.join(', ')} }, ${build}: split.placeholders };
+}
+`;
+}
+
+/**
+ * Splits wasm-bindgen's output in place. Its long import and export names, which stand in both the wasm and the glue
+ * and hardly compress, are shortened on the way.
+ * @param {string} folder
+ * @param {string} name
+ * @returns {string[]} the two wasm files
+ */
+export function splitModule(folder, name) {
+  const [first, rest] = [join(folder, `${name}_bg.wasm`), join(folder, `${name}-rest_bg.wasm`)];
+  const [gluePath, list] = [join(folder, `${name}.js`), join(folder, 'deferred.txt')];
+  const build = `v${createHash('sha256').update(readFileSync(first)).digest('hex').slice(0, 7)}`;
+  const imports = WebAssembly.Module.imports(compile(first)).map((entry) => entry.name);
+
+  const renames = capture('wasm-opt', ['-g', '--minify-imports-and-exports-and-modules', first, '-o', first]);
+  const names = new Map([...renames.matchAll(/^(\S+) => (\S+)$/gm)].map(([, from, to]) => [String(from), String(to)]));
+  writeFileSync(list, deferredFunctions(first).join('\n'));
+  const namespaces = ['--placeholder-namespace', build, '--import-namespace', build];
+  capture('wasm-split', [first, `--split-funcs=@${list}`, ...namespaces, '-o1', first, '-o2', rest]);
+
+  // wasm-split adds the table of placeholders last.
+  const table = WebAssembly.Module.exports(compile(first)).findLast((entry) => entry.kind === 'table')?.name;
+  const joining = `import { splitModule } from '${relative(folder, join(root, 'www/wasm/split.ts'))}';
+export const split = splitModule('${build}', '${table}', () => ({ exports: wasm, module: wasmModule }));`;
+  writeFileSync(gluePath, rewriteGlue(readFileSync(gluePath, 'utf8'), { names, imports, join: joining, build }));
+  return [first, rest];
+}
