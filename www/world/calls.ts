@@ -1,0 +1,100 @@
+// The calls of `World` that run on the pool. They are a chunk of their own, because a first view makes none of them.
+import type { WorldCore } from '#wasm/view';
+import type { Engine } from '../engine/index.ts';
+import { Channel, propStrips, request, sample, VERTICES } from './requests.ts';
+import { MeshStream } from './stream.ts';
+import type * as types from './types.ts';
+
+const REGION = ['x', 'z', 'size', 'spacing'];
+const EXPORT = [...REGION, 'format', 'for', 'maps', 'extent', 'center', 'range', 'tiles', 'tile', 'name'];
+/** Numbers for each prop from `WorldCore.props`. */
+const PROP = 9;
+
+/** The world that a call is made on. */
+export interface Subject {
+  engine: Engine;
+  core: WorldCore;
+  inline: boolean;
+  /** Its streams, which end with it. */
+  streams: Set<types.Stream>;
+}
+
+/** Refuses an option that the call does not have, since a misspelt one would silently fall back to its default. */
+export function checkOptions(options: object, own: string[]): void {
+  const known = [...own, 'signal', 'priority', 'onProgress'];
+  if (typeof options !== 'object' || !options) throw new TypeError(`Expected options: ${known.join(', ')}`);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new TypeError(`There is no option "${unknown}"; the options are ${known.join(', ')}`);
+}
+
+function regionOf(engine: Engine, options: types.Region, known = REGION): Float64Array {
+  checkOptions(options, known);
+  const { x = 0, z = 0, size, spacing = 1 } = options;
+  return engine.region(x, z, size, spacing);
+}
+
+export async function heightmap({ engine, core }: Subject, options: types.Region & types.CallOptions) {
+  const [heights] = await sample<[ArrayBuffer]>(core, regionOf(engine, options), Channel.heights, options);
+  return new Float32Array(heights);
+}
+
+export async function mesh({ engine, core }: Subject, options: types.MeshOptions): Promise<types.Mesh> {
+  const region = regionOf(engine, options, [...REGION, 'heights']);
+  const { heights } = options;
+  if (heights !== undefined && !(heights instanceof Float32Array)) {
+    throw new TypeError('heights must be a Float32Array');
+  }
+  type Buffers = [ArrayBuffer, ArrayBuffer, ArrayBuffer, ArrayBuffer];
+  const buffers = await sample<Buffers>(core, region, VERTICES | Channel.indices, options, heights);
+  return {
+    positions: new Float32Array(buffers[0]),
+    normals: new Float32Array(buffers[1]),
+    colors: new Float32Array(buffers[2]),
+    indices: new Uint32Array(buffers[3]),
+  };
+}
+
+export async function props({ engine, core }: Subject, options: types.Region & types.CallOptions) {
+  const kinds: types.Prop['kind'][] = engine.propKinds();
+  const strips = await propStrips(core, regionOf(engine, options), options, (buffer) => {
+    const records = new Float64Array(buffer);
+    let next = 0;
+    const take = () => records[next++] as number;
+    return Array.from({ length: records.length / PROP }, () => ({
+      kind: kinds[take()],
+      x: take(),
+      y: take(),
+      z: take(),
+      scale: take(),
+      heading: take(),
+      color: [take(), take(), take()],
+    })) as types.Prop[];
+  });
+  return ([] as types.Prop[]).concat(...strips);
+}
+
+export async function route({ core }: Subject, from: types.Point, to: types.Point, options: types.CallOptions) {
+  checkOptions(options, []);
+  const ends = Float64Array.of(from.x, from.z, to.x, to.z);
+  const points = await request<Float64Array | undefined>(options, (...call) => core.route(ends, ...call));
+  if (!points) return null;
+  let next = 0;
+  const take = () => points[next++] as number;
+  return Array.from({ length: points.length / 3 }, () => ({ x: take(), y: take(), z: take() }));
+}
+
+export function stream({ engine, core, streams }: Subject, options: types.StreamOptions): types.Stream {
+  checkOptions(options, ['distance', 'size', 'spacing', 'onAdd', 'onRemove']);
+  const { distance = 4000, size = 33, spacing = 1, onAdd } = options;
+  if (typeof onAdd !== 'function') throw new TypeError('onAdd must be a function');
+  const layout = new engine.StreamLayout(distance, size, spacing);
+  const stream = new MeshStream(core, layout, Math.min((size - 1) * spacing, distance) / 4, options);
+  streams.add(stream);
+  stream.stopped.addEventListener('abort', () => streams.delete(stream));
+  return stream;
+}
+
+export async function exportFiles({ core, inline }: Subject, options: types.ExportOptions) {
+  checkOptions(options, EXPORT);
+  return (await import('./export.ts')).exportFiles(core, inline, options);
+}
