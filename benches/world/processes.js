@@ -21,7 +21,7 @@ async function peakDuring(read, work) {
   let peak = read();
   const timer = setInterval(() => {
     peak = Math.max(peak, read());
-  }, 10);
+  }, 5);
   const result = await work().finally(() => clearInterval(timer));
   return { ...result, peak };
 }

@@ -74,5 +74,6 @@ macro_rules! require {
 use require;
 
 #[cfg(doctest)]
+#[allow(rustdoc::invalid_codeblock_attributes, reason = "the titles name snippets for the JavaScript tests")]
 #[doc = include_str!("../../docs/world.md")]
 struct Manual;

@@ -8,7 +8,10 @@ type Codecs = typeof import('../wasm/codecs.ts');
 
 interface Link {
   post(order: Order): void;
-  end(): void;
+  /** Set by the operation that is using the link. */
+  hear: (report: Report) => void;
+  /** `reusable` says that the operation ran to its end. */
+  release(reusable: boolean): void;
 }
 
 export interface Operation {
@@ -25,37 +28,70 @@ const SCRIPT = new URL('./wasm/codecs.js', import.meta.url);
 const WASM = new URL('./wasm/codecs.wasm', import.meta.url);
 /** A worker that has not started by now is not going to. */
 const START_TIMEOUT_MS = 20_000;
+/** Starting a worker takes longer than a small export, so one that has finished waits this long for another. */
+const LINGER_MS = 1000;
 
 let compiled: WebAssembly.Module | undefined;
 let local: Codecs | undefined;
+let spare: CodecsWorker | undefined;
 
-/** Resolves to nothing if the worker cannot start. */
-async function startWorker(hear: (report: Report) => void): Promise<Link | undefined> {
-  compiled ??= await compileWasm(WASM);
-  const module = compiled;
-  return new Promise((resolve) => {
-    let started = false;
-    const giveUp = () => {
-      clearTimeout(timer);
-      child.end();
-      resolve(undefined);
-    };
-    const timer = setTimeout(giveUp, START_TIMEOUT_MS);
-    const child = new Child(SCRIPT.href, module, 'serveCodecs', 0, (message) => {
-      if (started) return hear(typeof message === 'string' ? ['failed', message] : (message as Report));
-      if (typeof message === 'string') return giveUp();
-      started = true;
-      clearTimeout(timer);
-      resolve(child);
+class CodecsWorker implements Link {
+  hear: Link['hear'] = () => {};
+  readonly #child: Child;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(module: WebAssembly.Module) {
+    this.#child = new Child(SCRIPT.href, module, 'serveCodecs', 0, (message) =>
+      this.hear(typeof message === 'string' ? ['failed', message] : (message as Report)),
+    );
+  }
+
+  /** Resolves to nothing if no worker can start. */
+  static async take(): Promise<Link | undefined> {
+    const waiting = spare;
+    spare = undefined;
+    if (waiting) {
+      clearTimeout(waiting.#timer);
+      return waiting;
+    }
+    compiled ??= await compileWasm(WASM);
+    const worker = new CodecsWorker(compiled);
+    const started = await new Promise((resolve) => {
+      worker.hear = ([name]) => resolve(name === 'started');
+      worker.#timer = setTimeout(resolve, START_TIMEOUT_MS);
     });
-  });
+    clearTimeout(worker.#timer);
+    if (!started) worker.release(false);
+    return started ? worker : undefined;
+  }
+
+  post(order: Order): void {
+    this.#child.post(order);
+  }
+
+  release(reusable: boolean): void {
+    const end = () => {
+      if (spare === this) spare = undefined;
+      this.#child.end();
+    };
+    if (!reusable || spare) {
+      end();
+      return;
+    }
+    spare = this;
+    // An idle worker has nothing to report but its death.
+    this.hear = end;
+    this.#timer = setTimeout(end, LINGER_MS);
+    this.#timer.unref?.();
+  }
 }
 
-async function startHere(hear: (report: Report) => void): Promise<Link> {
+async function startHere(): Promise<Link> {
   local ??= await loadWasm<Codecs>(SCRIPT, WASM);
   // Reports come from inside wasm, which must have returned before it is called again.
-  const post = local.connect((report) => queueMicrotask(() => hear(report)));
-  return { post, end: () => post(['stop']) };
+  const post = local.connect((report) => queueMicrotask(() => link.hear(report)));
+  const link: Link = { post, hear: () => {}, release: () => post(['stop']) };
+  return link;
 }
 
 /** Resolves to the operation's result. */
@@ -64,6 +100,7 @@ export function runCodecs({ order, inline, signal, onProgress, sample }: Operati
   // Node would otherwise exit while it has only a worker to wait for.
   const keepAlive = setInterval(() => {}, 60_000);
   let link: Link | undefined;
+  let done = false;
 
   return new Promise<unknown[]>((resolve, reject) => {
     signal?.throwIfAborted();
@@ -72,7 +109,8 @@ export function runCodecs({ order, inline, signal, onProgress, sample }: Operati
 
     const hear = async (report: Report) => {
       if (ended.signal.aborted) return;
-      if (report[0] === 'done') resolve(report.slice(1));
+      done = report[0] === 'done';
+      if (done) resolve(report.slice(1));
       if (report[0] === 'failed') throw new Error(report[1]);
       if (report[0] === 'progress') onProgress?.(report[1]);
       if (report[0] === 'sample' && sample) {
@@ -82,15 +120,15 @@ export function runCodecs({ order, inline, signal, onProgress, sample }: Operati
       }
     };
     const start = async () => {
-      const listener = (report: Report) => hear(report).catch(reject);
-      link = (inline ? undefined : await startWorker(listener)) ?? (await startHere(listener));
-      if (ended.signal.aborted) link.end();
+      link = (inline ? undefined : await CodecsWorker.take()) ?? (await startHere());
+      link.hear = (report) => hear(report).catch(reject);
+      if (ended.signal.aborted) link.release(true);
       else link.post(order);
     };
     start().catch(reject);
   }).finally(() => {
     ended.abort();
     clearInterval(keepAlive);
-    link?.end();
+    link?.release(done);
   });
 }
