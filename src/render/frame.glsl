@@ -47,19 +47,31 @@ vec3 skyColor(vec3 ray) {
     return mix(zenith, horizon, thick) + glow * sunward(ray) * (.3 + .7 * thick);
 }
 
+// rgb: the sky and the sun's glint as water reflects them. a: the share that it reflects.
+// `blur` is how far waves that are too small to see spread the glint.
+vec4 reflection(vec3 ray, vec3 normal, float lit, float blur) {
+    // Those waves also show their near sides, so distant water reflects the sky from higher up.
+    vec3 bounced = reflect(ray, normal);
+    bounced = normalize(vec3(bounced.x, abs(bounced.y) + waves * .1, bounced.z));
+    float grazing = 1. - clamp(waves * .08 - dot(ray, normal), 0., 1.);
+    float off = 1. + (1. - dot(bounced, sun)) / blur;
+    vec3 glint = sunlight * lit * .15 / (blur * off * off * off);
+    return vec4(skyColor(bounced) + glint, .025 + .975 * grazing * grazing * grazing * grazing * grazing);
+}
+
 // rgb: the share of light that arrives from a point, through haze that thins with height. a: sunward().
 vec4 air(vec3 at) {
     float reach = length(at);
     vec3 density = exp(-max(altitude + at.y * vec3(0., .5, 1.), 0.) / 3200.);
     float depth = haze * reach * dot(density, vec3(1., 4., 1.) / 6.);
-    float edge = haze > 0. ? smoothstep(viewDistance, viewDistance * .5, length(at.xz)) : 1.;
+    float edge = haze > 0. ? 1. - smoothstep(viewDistance * .5, viewDistance, length(at.xz)) : 1.;
     return vec4(exp(-depth * vec3(.62, .86, 1.3)) * edge, sunward(at / reach));
 }
 
 // Over 0 where there is cloud, at a place on the map.
 float cloudiness(vec2 at, float blur) {
     vec2 uv = (at + farOrigin + drift) / 65536.;
-    float shape = textureLod(grain, uv, 0.).r * .6 + textureLod(grain, TURN * uv, blur).r * .4;
+    float shape = textureLod(grain, uv, 1.).r * .7 + textureLod(grain, TURN * uv, blur + .5).r * .4 - .05;
     return shape - .66 + cloudCover * .26;
 }
 

@@ -1,6 +1,6 @@
 //! The GL objects that all viewers share.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::objects::{Buffer, Texture, Unit};
@@ -14,6 +14,8 @@ use super::{Frame, Gl, grain};
 pub struct Gpu {
     pub(super) gl: Gl,
     programs: RefCell<Vec<(&'static Source, Variant, Rc<Program>)>>,
+    /// The index of the program in use.
+    bound: Cell<usize>,
     meshes: [OnceCell<Mesh>; 4],
     cards: OnceCell<Cards>,
     strokes: OnceCell<StrokeBuffer>,
@@ -22,16 +24,17 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub(super) fn new(gl: &Gl) -> Self {
+    pub(super) fn new(gl: &Gl, is_software: bool) -> Self {
         let frame = Buffer::filled(gl, Gl::UNIFORM_BUFFER, &[0; size_of::<Frame>()], Gl::DYNAMIC_DRAW);
         gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&frame));
-        let grain = grain::texture(gl);
+        let grain = grain::texture(gl, is_software);
         grain.bind(Unit::Grain);
         gl.enable(Gl::DEPTH_TEST);
         gl.depth_func(Gl::LEQUAL);
         Self {
             gl: gl.clone(),
             programs: RefCell::default(),
+            bound: Cell::new(usize::MAX),
             meshes: Default::default(),
             cards: OnceCell::new(),
             strokes: OnceCell::new(),
@@ -52,13 +55,15 @@ impl Gpu {
 
     pub(super) fn bind_program(&self, source: &'static Source, variant: Variant) -> Result<Rc<Program>, String> {
         let mut programs = self.programs.borrow_mut();
-        if let Some((.., program)) = programs.iter().find(|known| std::ptr::eq(known.0, source) && known.1 == variant) {
-            program.bind();
-            return Ok(program.clone());
+        let index = programs.iter().position(|known| std::ptr::eq(known.0, source) && known.1 == variant);
+        let index = index.unwrap_or(programs.len());
+        if index == programs.len() {
+            programs.push((source, variant, Rc::new(Program::new(&self.gl, source, variant)?)));
         }
-        let program = Rc::new(Program::new(&self.gl, source, variant)?);
-        programs.push((source, variant, program.clone()));
-        Ok(program)
+        if self.bound.replace(index) != index {
+            programs[index].2.bind();
+        }
+        Ok(programs[index].2.clone())
     }
 
     /// `cells` is 8, 16, 32 or 64.

@@ -4,14 +4,16 @@ use super::Gl;
 use super::objects::Texture;
 use crate::terrain::{Grid, Settings, World};
 
+/// `TEXTURE_MAX_ANISOTROPY_EXT`.
+const MAX_ANISOTROPY: u32 = 0x84fe;
 const SIDE: usize = 256;
 
 /// Two small worlds that tile. Neither has features as large as the tile, which would show it repeating.
-const SOFT: &str = r#"{"period":256,"layers":[{"scale":32,"octaves":5,"persistence":0.68,"amplitude":1}]}"#;
-const BROKEN: &str =
-    r#"{"seed":2,"period":256,"layers":[{"fractal":"billow","scale":32,"octaves":5,"persistence":0.6,"amplitude":1}]}"#;
+const SOFT: &str = r#"{"period":256,"layers":[{"scale":32,"octaves":5,"persistence":0.85,"amplitude":1}]}"#;
+const BROKEN: &str = r#"{"seed":2,"period":256,"layers":[{"fractal":"billow","scale":32,"octaves":5,"persistence":0.68,"amplitude":1}]}"#;
 
 /// Samples a world, scaled to a mean of 0 and a standard deviation of 1.
+#[inline(never)]
 fn field(settings: &str) -> Vec<f32> {
     let mut samples = vec![0.0; SIDE * SIDE];
     if let Ok(world) = Settings::from_json(settings).and_then(World::new) {
@@ -26,7 +28,7 @@ fn field(settings: &str) -> Vec<f32> {
 }
 
 /// The texture that `frame.glsl` calls `grain`.
-pub fn texture(gl: &Gl) -> Texture {
+pub fn texture(gl: &Gl, is_software: bool) -> Texture {
     let (soft, broken) = (field(SOFT), field(BROKEN));
     let mut pixels = Vec::with_capacity(SIDE * SIDE);
     for index in 0..SIDE * SIDE {
@@ -37,6 +39,10 @@ pub fn texture(gl: &Gl) -> Texture {
     }
     let texture = Texture::upload(gl, SIDE, &pixels.as_flattened().into());
     gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, Gl::LINEAR_MIPMAP_LINEAR as i32);
+    // A software renderer pays for each extra sample.
+    if !is_software && gl.get_extension("EXT_texture_filter_anisotropic").is_ok_and(|found| found.is_some()) {
+        gl.tex_parameteri(Gl::TEXTURE_2D, MAX_ANISOTROPY, 8);
+    }
     gl.generate_mipmap(Gl::TEXTURE_2D);
     texture
 }

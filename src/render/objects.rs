@@ -64,20 +64,25 @@ pub enum Unit {
     Own,
     Parent,
     Grain,
-    Regions,
+    /// What a pass needs besides: the colour regions, or the reflection.
+    Aside,
 }
 
 impl Unit {
-    pub const NAMES: [&str; 4] = ["own", "parent", "grain", "regions"];
+    pub const NAMES: [&str; 4] = ["own", "parent", "grain", "aside"];
 }
 
 impl Texture {
     /// RGBA, filtered linearly. Leaves the texture bound to [`Unit::Own`].
     pub fn upload(gl: &Gl, width: usize, pixels: &js_sys::Uint8Array) -> Self {
+        Self::sized(gl, width as i32, pixels.length() as i32 / 4 / width as i32, Some(pixels))
+    }
+
+    /// The same, and blank without `pixels`.
+    pub fn sized(gl: &Gl, width: i32, height: i32, pixels: Option<&js_sys::Object>) -> Self {
         let texture = Self::new(gl, gl.create_texture(), Gl::delete_texture);
         texture.bind(Unit::Own);
         gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, Gl::LINEAR as i32);
-        let (width, height) = (width as i32, pixels.length() as i32 / 4 / width as i32);
         let _ = gl.tex_image_2d_with_i32_and_i32_and_i32_and_format_and_type_and_opt_array_buffer_view(
             Gl::TEXTURE_2D,
             0,
@@ -87,7 +92,7 @@ impl Texture {
             0,
             Gl::RGBA,
             Gl::UNSIGNED_BYTE,
-            Some(pixels),
+            pixels,
         );
         texture
     }

@@ -1,6 +1,6 @@
 //! Shader programs, compiled when first wanted.
 
-use web_sys::{WebGlProgram, WebGlUniformLocation};
+use web_sys::{WebGlProgram, WebGlShader, WebGlUniformLocation};
 
 use super::Gl;
 use super::objects::{Owned, Unit};
@@ -47,21 +47,20 @@ pub const fn strip<const N: usize>(source: &[u8]) -> ([u8; N], usize) {
     (text, length)
 }
 
-/// What a program is made of. Both stages start with `frame.glsl`, then `shared`.
+/// What a program is made of, after `frame.glsl`.
 pub struct Source {
-    pub shared: &'static str,
-    pub vertex: &'static str,
-    pub fragment: &'static str,
+    pub vertex: [&'static str; 2],
+    pub fragment: [&'static str; 3],
 }
 
-/// The `#define`s that a program is compiled with.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Variant {
-    pub rich: bool,
-    pub facets: bool,
-    pub plain: bool,
-    pub near: bool,
-}
+/// The `#define`s that a program is compiled with, one bit each.
+pub type Variant = u8;
+pub const RICH: Variant = 1;
+pub const FACETS: Variant = 2;
+pub const PLAIN: Variant = 4;
+pub const NEAR: Variant = 8;
+pub const SEA: Variant = 16;
+const DEFINES: [&str; 5] = ["#define RICH\n", "#define FACETS\n", "#define PLAIN\n", "#define NEAR\n", "#define SEA\n"];
 
 pub struct Program {
     program: Owned<WebGlProgram>,
@@ -73,25 +72,13 @@ impl Program {
     /// Fails with the driver's log.
     pub fn new(gl: &Gl, source: &Source, variant: Variant) -> Result<Self, String> {
         let program = Owned::new(gl, gl.create_program(), Gl::delete_program);
-        let mut head = String::from("#version 300 es\n");
-        let Variant { rich, facets, plain, near } = variant;
-        for (is_on, name) in [(rich, "RICH"), (facets, "FACETS"), (plain, "PLAIN"), (near, "NEAR")] {
-            if is_on {
-                head += &["#define ", name, "\n"].concat();
-            }
-        }
-        let shaders =
-            [(Gl::VERTEX_SHADER, source.vertex), (Gl::FRAGMENT_SHADER, source.fragment)].map(|(kind, body)| {
-                let shader = Owned::new(gl, gl.create_shader(kind), Gl::delete_shader);
-                gl.shader_source(&shader, &[head.as_str(), glsl!("frame.glsl"), source.shared, body].concat());
-                gl.compile_shader(&shader);
-                gl.attach_shader(&program, &shader);
-                shader
-            });
+        let shaders = [
+            attach(&program, Gl::VERTEX_SHADER, variant, &source.vertex),
+            attach(&program, Gl::FRAGMENT_SHADER, variant, &source.fragment),
+        ];
         gl.link_program(&program);
         if gl.get_program_parameter(&program, Gl::LINK_STATUS).is_falsy() && !gl.is_context_lost() {
-            let logs = shaders.iter().map(|shader| gl.get_shader_info_log(shader));
-            return Err(logs.chain([gl.get_program_info_log(&program)]).flatten().collect());
+            return Err(log(&program, &shaders));
         }
         gl.use_program(Some(&program));
         for (unit, name) in Unit::NAMES.iter().enumerate() {
@@ -103,4 +90,26 @@ impl Program {
     pub fn bind(&self) {
         self.program.gl.use_program(Some(&self.program));
     }
+}
+
+#[inline(never)]
+fn attach(program: &Owned<WebGlProgram>, kind: u32, variant: Variant, parts: &[&str]) -> Owned<WebGlShader> {
+    let (gl, mut text) = (&program.gl, String::from("#version 300 es\n"));
+    for (bit, define) in DEFINES.iter().enumerate() {
+        text += if variant >> bit & 1 == 1 { define } else { "" };
+    }
+    text += glsl!("frame.glsl");
+    parts.iter().for_each(|part| text += part);
+    let shader = Owned::new(gl, gl.create_shader(kind), Gl::delete_shader);
+    gl.shader_source(&shader, &text);
+    gl.compile_shader(&shader);
+    gl.attach_shader(program, &shader);
+    shader
+}
+
+#[cold]
+#[inline(never)]
+fn log(program: &Owned<WebGlProgram>, shaders: &[Owned<WebGlShader>]) -> String {
+    let logs = shaders.iter().map(|shader| program.gl.get_shader_info_log(shader));
+    logs.chain([program.gl.get_program_info_log(program)]).flatten().collect()
 }

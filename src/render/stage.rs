@@ -81,7 +81,7 @@ impl Stage {
         if self.gl.is_context_lost() {
             return None;
         }
-        let gpu = self.gpu.borrow().upgrade().unwrap_or_else(|| Rc::new(Gpu::new(&self.gl)));
+        let gpu = self.gpu.borrow().upgrade().unwrap_or_else(|| Rc::new(Gpu::new(&self.gl, self.is_software)));
         self.gpu.replace(Rc::downgrade(&gpu));
         Some(gpu)
     }

@@ -2,7 +2,7 @@
 
 use web_sys::{HtmlCanvasElement, WebGlFramebuffer, WebGlRenderbuffer};
 
-use super::objects::Owned;
+use super::objects::{Owned, Texture};
 use super::{Gl, Gpu};
 
 /// How large a picture is.
@@ -18,7 +18,9 @@ pub struct Size {
 pub struct Target {
     pub size: Size,
     framebuffer: Owned<WebGlFramebuffer>,
-    _attachments: [Owned<WebGlRenderbuffer>; 2],
+    /// The colours, unless they are multisampled.
+    pub(super) texture: Option<Texture>,
+    _buffers: [Option<Owned<WebGlRenderbuffer>>; 2],
 }
 
 impl Target {
@@ -26,15 +28,11 @@ impl Target {
         let gl = &gpu.gl;
         let framebuffer = Owned::new(gl, gl.create_framebuffer(), Gl::delete_framebuffer);
         gl.bind_framebuffer(Gl::FRAMEBUFFER, Some(&framebuffer));
-        let parts = [(Gl::COLOR_ATTACHMENT0, Gl::RGBA8), (Gl::DEPTH_ATTACHMENT, Gl::DEPTH_COMPONENT24)];
-        let attachments = parts.map(|(slot, format)| {
-            let buffer = Owned::new(gl, gl.create_renderbuffer(), Gl::delete_renderbuffer);
-            gl.bind_renderbuffer(Gl::RENDERBUFFER, Some(&buffer));
-            gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, size.samples, format, size.width, size.height);
-            gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, slot, Gl::RENDERBUFFER, Some(&buffer));
-            buffer
-        });
-        Self { size, framebuffer, _attachments: attachments }
+        let texture = (size.samples == 0).then(|| Texture::sized(gl, size.width, size.height, None));
+        gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.as_deref(), 0);
+        let colors = texture.is_none().then(|| attach(gl, size, Gl::COLOR_ATTACHMENT0, Gl::RGBA8));
+        let depths = attach(gl, size, Gl::DEPTH_ATTACHMENT, Gl::DEPTH_COMPONENT24);
+        Self { size, framebuffer, texture, _buffers: [colors, Some(depths)] }
     }
 
     /// GPU memory held.
@@ -61,4 +59,13 @@ impl Target {
         gl.clear(Gl::COLOR_BUFFER_BIT);
         gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, Gl::COLOR_BUFFER_BIT, Gl::NEAREST);
     }
+}
+
+#[inline(never)]
+fn attach(gl: &Gl, size: Size, slot: u32, format: u32) -> Owned<WebGlRenderbuffer> {
+    let buffer = Owned::new(gl, gl.create_renderbuffer(), Gl::delete_renderbuffer);
+    gl.bind_renderbuffer(Gl::RENDERBUFFER, Some(&buffer));
+    gl.renderbuffer_storage_multisample(Gl::RENDERBUFFER, size.samples, format, size.width, size.height);
+    gl.framebuffer_renderbuffer(Gl::FRAMEBUFFER, slot, Gl::RENDERBUFFER, Some(&buffer));
+    buffer
 }

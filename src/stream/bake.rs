@@ -139,8 +139,8 @@ impl<'a> Bake<'a> {
     /// Darkens the ground along a prop's shadow, and hides some of the sky around its foot.
     fn shade_under(&self, prop: &Prop, light: &mut [[u8; 4]]) {
         let (girth, tip_girth, shade) = match prop.kind {
-            PropKind::Conifer => (0.22, 0.03, 0.9),
-            PropKind::Broadleaf => (0.24, 0.36, 0.9),
+            PropKind::Conifer => (0.22, 0.03, 0.86),
+            PropKind::Broadleaf => (0.24, 0.36, 0.86),
             PropKind::Palm => (0.01, 0.2, 0.7),
             PropKind::Shrub | PropKind::Rock => (0.6, 0.45, 0.85),
         };
@@ -160,13 +160,15 @@ impl<'a> Bake<'a> {
                 let (east, south) = (column as f32 - foot[0], row as f32 - foot[1]);
                 let along = unit((east * cast[0] + south * cast[1]) * inverse);
                 let (off_east, off_south) = (east - cast[0] * along, south - cast[1] * along);
-                let radius = girth + (tip_girth - girth) * along;
+                // How far up the prop the ray to the sun passes. Rising ground shortens a shadow.
+                let up = along + (self.patch.heights[row * TEXELS + column] - prop.y) / prop.scale;
+                let radius = (girth + (tip_girth - girth) * unit(up)) * unit(6.0 - up * 4.5);
                 let inside = radius + 0.5 - (off_east * off_east + off_south * off_south).sqrt();
                 let under = 1.0 - (east * east + south * south).sqrt() / margin;
                 let [_, _, sun, sky] = &mut light[row * TEXELS + column];
                 // Props thinner than a texel cover only part of it.
-                *sun = (f32::from(*sun) * (1.0 - shade * unit(inside) * unit(radius * 1.5))) as u8;
-                *sky = (f32::from(*sky) * (1.0 - 0.4 * unit(under) * unit(girth))) as u8;
+                *sun = (*sun).min((255.0 - 255.0 * shade * unit(inside) * unit(radius * 1.5)) as u8);
+                *sky = (*sky).min((255.0 - 130.0 * unit(under) * unit(girth)) as u8);
             }
         }
     }

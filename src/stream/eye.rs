@@ -1,5 +1,7 @@
 //! A camera's position and field of view, and what falls inside it.
 
+use crate::terrain::sin_cos_degrees;
+
 /// A direction, or an offset in metres.
 pub type Vector = [f64; 3];
 
@@ -25,9 +27,8 @@ pub struct Eye {
 impl Eye {
     /// Angles are in degrees, the field of view is vertical, and `aspect` is width over height.
     pub fn new(position: Vector, heading: f64, pitch: f64, field_of_view: f64, aspect: f64) -> Self {
-        let turn = |degrees: f64| (libm::sin(degrees.to_radians()), libm::cos(degrees.to_radians()));
         let ((east, north), (rise, level), (half_sin, half_cos)) =
-            (turn(heading), turn(pitch), turn(field_of_view / 2.0));
+            (sin_cos_degrees(heading), sin_cos_degrees(pitch), sin_cos_degrees(field_of_view / 2.0));
         Self {
             position,
             right: [north, 0.0, east],
@@ -35,6 +36,13 @@ impl Eye {
             forward: [east * level, rise, -north * level],
             spread: [half_sin / half_cos * aspect, half_sin / half_cos],
         }
+    }
+
+    /// The view from as far under a level surface as this one is above it. Its picture is this one's reflection in
+    /// that surface, upside down.
+    pub fn reflected(&self, level: f64) -> Self {
+        let ([x, y, z], [up_x, up_y, up_z], [east, rise, south]) = (self.position, self.up, self.forward);
+        Self { position: [x, level * 2.0 - y, z], up: [-up_x, up_y, -up_z], forward: [east, -rise, south], ..*self }
     }
 
     /// The offset from the camera to a point.

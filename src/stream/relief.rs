@@ -28,6 +28,7 @@ impl Relief {
     }
 
     /// The lowest and highest that the mesh of chunk `own` gets within `part`, which is `own` or lies inside it.
+    #[inline(never)]
     pub fn range(&self, own: ChunkKey, part: ChunkKey) -> [f64; 2] {
         let depth = own.level - part.level;
         let first = |own: i32, part: i32| ((part - (own << depth)) as usize * BLOCKS) >> depth;

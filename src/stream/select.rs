@@ -38,6 +38,8 @@ pub struct Draw<T> {
     pub parent: Rc<T>,
     /// One bit for each [quadrant](ChunkKey::child) that is in view and that no child draws.
     pub quadrants: u8,
+    /// Whether it may reach down to the sea, however it is morphed.
+    pub is_wet: bool,
     /// The least that it is morphed.
     pub fade: f32,
     /// Metres that its edges hang down, to close the gap to a neighbour of another shape.
@@ -144,11 +146,14 @@ impl<T> Selection<T> {
             }
         }
         if let Some(own) = drawn.filter(|_| visible && quadrants != 0) {
+            let parent = above.unwrap_or(own);
+            let lowest = own.relief.range(key, key)[0].min(parent.relief.range(parent.key, key)[0]);
             self.draws.push(Draw {
                 key,
                 content: own.content.clone(),
-                parent: above.unwrap_or(own).content.clone(),
+                parent: parent.content.clone(),
                 quadrants,
+                is_wet: lens.sea_level.is_some_and(|level| lowest < level + 1.0),
                 fade: own.fade,
                 skirt: key.size() as f32 / 12.0,
             });

@@ -5,7 +5,7 @@ use super::objects::{Buffer, VertexArray};
 use super::program::{Source, glsl};
 use super::terrain::CHUNK_GLSL;
 
-pub static PROPS: Source = Source { shared: CHUNK_GLSL, vertex: glsl!("prop.vert"), fragment: glsl!("prop.frag") };
+pub static PROPS: Source = Source { vertex: [CHUNK_GLSL, glsl!("prop.vert")], fragment: ["", "", glsl!("prop.frag")] };
 
 /// Cards in one instance, as `prop.vert` expects.
 const BATCH: u16 = 128;

@@ -24,7 +24,7 @@ void main() {
 #endif
     normal = normalize(normal + vec3(leaves.gb * 1.3, .01));
     // Light wraps round foliage, and its underside and gaps are dark.
-    float lit = clamp(dot(normal, toSun) * .72 + .24, 0., 1.);
-    float depth = (.55 + .55 * height) * (1. - leaves.a * 1.1);
+    float lit = clamp(dot(normal, toSun) * .7 + .28, .1, 1.);
+    float depth = (.55 + .55 * height) * max(1. - leaves.a * (1.1 + card.w * .7), .1);
     result = vec4(throughAir((shaded + sunlit * lit) * depth, fog), 1.);
 }

@@ -13,7 +13,7 @@ flat out vec4 fog;
 
 // For each kind (conifer, broadleaf, palm, shrub, rock): where the crown starts, its radius, and its taper.
 const vec3 CROWNS[5] = vec3[](
-    vec3(.1, .23, 1.), vec3(.22, .42, .12), vec3(.68, .33, 0.), vec3(-.15, .75, .1), vec3(-.5, .85, .15));
+    vec3(.14, .22, 1.), vec3(.22, .42, .12), vec3(.68, .33, 0.), vec3(-.15, .75, .1), vec3(-.5, .85, .15));
 
 // The height of the mesh in use, as drawn.
 float meshHeight(sampler2D from, vec2 uv) {
@@ -57,8 +57,8 @@ void main() {
 
     vec3 crown = CROWNS[min(kind, 4)];
     vec3 ground = picture(own, uv, 0.).rgb;
-    vec3 color = paint.rgb * paint.rgb;
-    color = mix(color, min(ground * ground, color * 2.), remote * .6);
+    vec3 color = paint.rgb * paint.rgb * (kind < 4 ? 1.35 : 1.);
+    color = mix(color, min(ground * ground * 1.35, color * 2.), remote * .6);
 
     // Cards face the camera. Seen from above, an upright one shortens to the crown's width.
     vec3 back = -normalize(foot + vec3(0., size * .5, 0.));
@@ -68,7 +68,7 @@ void main() {
     vec3 centre = vec3(0., crown.x + tall, 0.);
     vec2 extent = vec2(crown.y, length(vec2(tall * rise.y, crown.y * back.y)));
     card = vec4(corner, crown.z * smoothstep(.2, .7, rise.y), kind == 4 ? .35 : 1.);
-    grainAt = corner * extent / crown.y * .1 + random(seed).yz;
+    grainAt = corner * extent / crown.y * .08 + random(seed).yz;
     float lit = what.w * cloudShadow(foot);
     float open = picture(own, uv, 1.).w * .5 + .4;
     vec3 normal = vec3(0.);
@@ -85,7 +85,7 @@ void main() {
     if (part == 1.) {
         float width = kind < 3 ? (.013 - corner.y * .005) * (kind == 1 ? 1.5 : 1.) : 0.;
         offset = across * corner.x * width + vec3(0., corner.y < 0. ? -.1 : centre.y, 0.) - back * .02;
-        color = vec3(.075, .058, .042);
+        color = vec3(.11, .09, .068);
         card = vec4(corner.x, 0., 0., 0.);
         grainAt = corner * vec2(.04, .5);
         lit *= .45;
@@ -97,7 +97,7 @@ void main() {
         float share = (part - 1.5) / count;
         float angle = part * 2.39996 + seed;
         vec3 outward = vec3(cos(angle), 0., sin(angle));
-        grainAt = corner * .16 + luck.xy;
+        grainAt = corner * .3 + luck.xy;
         if (kind == 4) {
             // The six faces of a cube, each a grid of cards, blown up into a lumpy ball.
             float side = floor(sqrt(count / 6.));
@@ -134,8 +134,9 @@ void main() {
             vec2 shape = kind == 0 ? vec2(corner.x * 1.15, corner.y * (.6 + share * share * .9) - corner.x * dot(outward, across) * .5) : corner;
             offset = centre + clump + (across * shape.x + rise * shape.y) * radius * grown;
             card = vec4(corner, kind == 0 ? .45 : 0., 1.7);
-            color *= .8 + luck.y * .45;
-            lit *= clamp(.62 + dot(normalize(outward * girth + vec3(0., level * .6 + .3, 0.)), sun) * .7, .08, 1.15);
+            if (kind == 0) grainAt = vec2(corner.x * .9 + corner.y * corner.x * .25, corner.y * .2) + luck.xy;
+            color *= (.62 + luck.y * .4);
+            lit *= clamp(.4 + dot(normalize(outward * girth + vec3(0., level * .6 + .3, 0.)), sun) * .7, .08, 1.) * (.45 + share * .75);
             open *= .65 + share * .5;
         }
     }

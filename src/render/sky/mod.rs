@@ -2,7 +2,7 @@
 
 use super::program::{Source, glsl};
 
-pub static SKY: Source = Source { shared: "", vertex: glsl!("sky.vert"), fragment: glsl!("sky.frag") };
+pub static SKY: Source = Source { vertex: ["", glsl!("sky.vert")], fragment: ["", "", glsl!("sky.frag")] };
 
 /// Linear RGB.
 type Rgb = [f32; 3];

@@ -13,7 +13,7 @@ void main() {
     float shape = cloudiness(at, 0.);
     float puffs = 0.;
 #ifdef RICH
-    vec4 fine = texture(grain, TURN * (at + farOrigin + drift * 1.5) / 32768.) - .5;
+    vec4 fine = texture(grain, TURN * (at + farOrigin + drift * 1.5) / 32768., .7) - .5;
     puffs = fine.a * .06 + fine.r * .09;
 #endif
     shape += puffs;

@@ -4,7 +4,7 @@ use super::Gl;
 use super::objects::{Buffer, VertexArray};
 use super::program::{Source, glsl};
 
-pub static STROKES: Source = Source { shared: "", vertex: glsl!("stroke.vert"), fragment: glsl!("stroke.frag") };
+pub static STROKES: Source = Source { vertex: ["", glsl!("stroke.vert")], fragment: ["", "", glsl!("stroke.frag")] };
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -23,6 +23,7 @@ pub struct StrokeBuffer {
 }
 
 impl StrokeBuffer {
+    #[inline(never)]
     pub fn new(gl: &Gl) -> Self {
         let array = VertexArray::bound(gl);
         let buffer = Buffer::filled(gl, Gl::ARRAY_BUFFER, &[], Gl::STREAM_DRAW);
@@ -35,6 +36,7 @@ impl StrokeBuffer {
     }
 
     /// Returns the number of triangles.
+    #[inline(never)]
     pub fn draw(&self, strokes: &[Stroke]) -> u32 {
         let gl = &self.array.gl;
         gl.bind_vertex_array(Some(&self.array));

@@ -1,11 +1,7 @@
 // The draw modes that explain the terrain. `mode` is 1 for noise, 2 for color, 3 for mesh and 4 for lod.
-in vec4 place;
-in vec4 spot;
-in vec4 fog;
-out vec4 result;
 
 // The world's colour regions, from its lowest ground to its highest.
-uniform sampler2D regions;
+uniform sampler2D aside;
 
 // 1 on a line, where a coordinate is whole.
 float lines(vec3 at) {
@@ -19,11 +15,10 @@ vec3 levelColor(float level) {
 
 void main() {
     float share = (place.w - lowest) / heightRange;
-    vec2 lean = mix(picture(own, place.xy, 1.), picture(parent, chunk[1].xy + place.xy * .5, 1.), place.z).xy * 2. - 1.;
-    float relief = .78 - dot(lean, vec2(.3, .2));
+    float relief = .78 - dot(normalOf(surface(1.)).xz, vec2(.3, .2));
     vec3 color = vec3(share);
     if (mode == 2.) {
-        color = texelFetch(regions, ivec2(clamp(share * 2048., 0., 2047.), 0), 0).rgb;
+        color = texelFetch(aside, ivec2(clamp(share * 2048., 0., 2047.), 0), 0).rgb;
         // The table holds square roots of linear colours.
         color = mix(color * color * 12.92, 1.055 * pow(color, vec3(2. / 2.4)) - .055, step(.056, color));
     } else if (mode == 3.) {

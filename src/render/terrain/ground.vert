@@ -2,10 +2,13 @@
 layout(location = 0) in vec3 vertex;
 
 // xy: 0 to 1 across the chunk. z: morph. w: the ground's height.
-out vec4 place;
+centroid out vec4 place;
 // w: sunlight left by the clouds.
 out vec4 spot;
 out vec4 fog;
+#ifndef RICH
+out vec4 mirror;
+#endif
 
 void main() {
     vec2 uv = vertex.xy / cells;
@@ -24,5 +27,8 @@ void main() {
     spot.xyz = vec3(at.x, drawn - altitude, at.y);
     spot.w = cloudShadow(spot.xyz);
     fog = air(spot.xyz);
+#ifndef RICH
+    mirror = reflection(normalize(spot.xyz), vec3(0., 1., 0.), spot.w, .012);
+#endif
     gl_Position = project(spot.xyz);
 }

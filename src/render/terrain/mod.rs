@@ -9,9 +9,13 @@ use super::program::{Program, Source, glsl};
 use crate::stream::{Draw, Lens, ROOT_LEVEL};
 
 pub const CHUNK_GLSL: &str = glsl!("chunk.glsl");
-const VERTEX: &str = glsl!("ground.vert");
-pub static GROUND: Source = Source { shared: CHUNK_GLSL, vertex: VERTEX, fragment: glsl!("ground.frag") };
-pub static DIAGRAM: Source = Source { shared: CHUNK_GLSL, vertex: VERTEX, fragment: glsl!("diagram.frag") };
+pub static QUICK: Source = shading(glsl!("quick.frag"));
+pub static RICH: Source = shading(glsl!("rich.frag"));
+pub static DIAGRAM: Source = shading(glsl!("diagram.frag"));
+
+const fn shading(main: &'static str) -> Source {
+    Source { vertex: [CHUNK_GLSL, glsl!("ground.vert")], fragment: [CHUNK_GLSL, glsl!("surface.glsl"), main] }
+}
 
 /// A chunk on the GPU.
 pub struct Chunk {

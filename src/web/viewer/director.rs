@@ -6,7 +6,7 @@ use super::easel::Easel;
 use super::motion::Motion;
 use super::overlay;
 use super::scenery::Scenery;
-use crate::render::{Chunk, Frame, Mode, Size, Stage, Subject};
+use crate::render::{Chunk, Mode, Size, Stage};
 use crate::runtime::{Pool, Shared};
 use crate::sim::{Camera, FIELD_OF_VIEW_DEGREES, Scene};
 use crate::stream::{Eye, Finish, Governor, Grade, Lens, Quality, Selection, Vector};
@@ -109,12 +109,14 @@ impl Director {
         self.trace_outline();
     }
 
+    #[inline(never)]
     fn trace_outline(&mut self) {
         self.outline =
             self.world.as_ref().map_or(Vec::new(), |world| overlay::outline(world.value(), self.options.outline));
     }
 
     /// Drops every GL object. They are made again once there is a context.
+    #[inline(never)]
     pub fn release(&mut self) {
         (self.scenery, self.easel, self.painted, self.is_world_new) = (None, None, None, true);
     }
@@ -254,26 +256,28 @@ impl Director {
         grade: Grade,
         is_sharpening: bool,
     ) {
-        let (world, mode) = (scenery.streamer.world(), self.options.mode);
-        let style = world.settings().style;
+        let (style, mode) = (scenery.streamer.world().settings().style, self.options.mode);
         let [width, height] = grade.resolution(self.device_pixels()).map(|side| side as i32);
         let size = Size { width, height, samples: if grade.finish.smooth { 4 } else { 0 } };
         // Facets and wires have to be large enough to see.
         let shows_cells = style == Style::LowPoly || mode == Mode::Mesh;
         let finish = Finish { cells: if shows_cells { 16 } else { grade.finish.cells }, ..grade.finish };
-        let subject = Subject {
-            lens,
-            frame: Frame::new(world, &lens, finish, mode, self.motion.time as f32, height),
-            draws: selection.draws,
-            strokes: overlay::strokes(&lens.eye, height as f32 / self.options.size[1] as f32, scene, &self.outline),
-            mode,
-            finish,
-            facets: style == Style::LowPoly,
-            plain: style == Style::Flat,
-            regions: scenery.regions.clone(),
-        };
+        let subject =
+            |lens, draws, mode, finish| scenery.subject(lens, draws, mode, finish, self.motion.time as f32, height);
+        let is_reflected = mode == Mode::Shaded && finish.rich && selection.draws.iter().any(|draw| draw.is_wet);
+        let reflection = lens.sea_level.filter(|_| is_reflected).map(|level| {
+            // The same ground from coarser levels, which are resident because the finer ones are.
+            let coarse = Lens { range: lens.range.min(1.5), ..lens };
+            let mut draws = Selection::new(&scenery.streamer.cache, &coarse).draws;
+            draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
+            let finish = Finish { cells: 16, rich: false, ..finish };
+            subject(Lens { eye: lens.eye.reflected(level), ..coarse }, draws, Mode::Reflection, finish)
+        });
+        let mut picture = subject(lens, selection.draws, mode, finish);
+        picture.strokes =
+            overlay::strokes(&lens.eye, height as f32 / self.options.size[1] as f32, scene, &self.outline);
         if let Some(easel) = &mut self.easel {
-            easel.begin(size, subject, is_sharpening);
+            easel.begin(size, picture, reflection, is_sharpening);
         }
     }
 }

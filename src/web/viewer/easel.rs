@@ -28,14 +28,14 @@ pub struct Easel {
     work: Option<Work>,
     /// Behind commands that the GPU has yet to finish, oldest first. Waiting on them keeps frames from piling up.
     fences: Vec<Fence>,
-    /// For moving pictures and for sharpened ones.
-    targets: [Option<Rc<Target>>; 2],
+    /// For moving pictures, for sharpened ones, and for reflections.
+    targets: [Option<Rc<Target>>; 3],
     pub shown: Option<Shown>,
 }
 
 impl Easel {
     pub fn new(stage: Rc<Stage>, gpu: Rc<Gpu>) -> Self {
-        Self { stage, gpu, work: None, fences: Vec::new(), targets: [None, None], shown: None }
+        Self { stage, gpu, work: None, fences: Vec::new(), targets: [None, None, None], shown: None }
     }
 
     pub fn gpu(&self) -> &Rc<Gpu> {
@@ -53,11 +53,18 @@ impl Easel {
     }
 
     /// Begins a picture. One that sharpens a still view is sent in slices, and can be interrupted.
-    pub fn begin(&mut self, size: Size, subject: Subject, is_sharpening: bool) {
-        let slot = &mut self.targets[usize::from(is_sharpening)];
-        let target = slot.take().filter(|target| target.size == size);
-        let target = slot.insert(target.unwrap_or_else(|| Rc::new(Target::new(&self.gpu, size)))).clone();
-        self.work = Some(Work { painting: Painting::new(target, subject), is_interruptible: is_sharpening });
+    pub fn begin(&mut self, size: Size, subject: Subject, reflection: Option<Subject>, is_sharpening: bool) {
+        let mut painting = Painting::new(self.target(is_sharpening.into(), size), subject);
+        // Waves blur a reflection, so it needs few pixels.
+        let small = Size { width: size.width / 2 + 1, height: size.height / 2 + 1, samples: 0 };
+        painting.reflection = reflection.map(|subject| Box::new(Painting::new(self.target(2, small), subject)));
+        self.work = Some(Work { painting, is_interruptible: is_sharpening });
+    }
+
+    #[inline(never)]
+    fn target(&mut self, slot: usize, size: Size) -> Rc<Target> {
+        let kept = self.targets[slot].take().filter(|target| target.size == size);
+        self.targets[slot].insert(kept.unwrap_or_else(|| Rc::new(Target::new(&self.gpu, size)))).clone()
     }
 
     /// Abandons a picture that only sharpens the last, and says whether there was one.

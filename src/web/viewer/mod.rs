@@ -169,6 +169,7 @@ impl Viewer {
 }
 
 impl Viewer {
+    #[inline(never)]
     fn change(&self, edit: &dyn Fn(&mut Options)) {
         let mut options = self.0.director.borrow().options;
         edit(&mut options);
@@ -196,6 +197,7 @@ impl Viewer {
 }
 
 /// A plain JavaScript object.
+#[inline(never)]
 fn record(fields: &[(&str, JsValue)]) -> JsValue {
     let object = Object::new();
     for (name, value) in fields {
@@ -204,6 +206,7 @@ fn record(fields: &[(&str, JsValue)]) -> JsValue {
     object.into()
 }
 
+#[inline(never)]
 fn require(is_allowed: bool, attribute: &str, value: &str, allowed: &str) -> Result<(), JsError> {
     if is_allowed {
         Ok(())
@@ -213,6 +216,7 @@ fn require(is_allowed: bool, attribute: &str, value: &str, allowed: &str) -> Res
 }
 
 /// The index of `name` among `names`, ignoring case.
+#[inline(never)]
 fn choice(attribute: &str, name: &str, names: &[&str]) -> Result<usize, JsError> {
     let index = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim_ascii()));
     require(index.is_some(), attribute, name, &["one of ", &names.join(", ")].concat())?;

@@ -3,7 +3,7 @@
 use crate::render::Stroke;
 use crate::sim::{FigureKind, Scene};
 use crate::stream::{Eye, Vector};
-use crate::terrain::World;
+use crate::terrain::{World, sin_cos_degrees};
 
 const ROUTE: [f32; 3] = [1.0, 0.72, 0.18];
 const OUTLINE: [f32; 3] = [1.0, 0.96, 0.85];
@@ -12,6 +12,7 @@ const SKIN: [f32; 3] = [0.95, 0.85, 0.72];
 const OUTLINE_STEPS: usize = 128;
 
 /// The edge of a square region as it lies on the ground or the sea. `[x, z]` is its north-west corner.
+#[inline(never)]
 pub fn outline(world: &World, [x, z, extent]: [f64; 3]) -> Vec<Vector> {
     let count = if extent > 0.0 { OUTLINE_STEPS * 4 + 1 } else { 0 };
     let point = |index: usize| {
@@ -57,13 +58,19 @@ impl Sketch<'_> {
 
 /// `scale` is picture pixels to a CSS pixel.
 pub fn strokes(eye: &Eye, scale: f32, scene: &Scene, outline: &[Vector]) -> Vec<Stroke> {
+    let is_bare = scene.path.is_empty() && scene.figures.is_empty() && outline.is_empty();
+    if is_bare { Vec::new() } else { sketch(eye, scale, scene, outline) }
+}
+
+#[inline(never)]
+fn sketch(eye: &Eye, scale: f32, scene: &Scene, outline: &[Vector]) -> Vec<Stroke> {
     let mut sketch = Sketch { eye, scale, strokes: Vec::new() };
     sketch.line(&scene.path, ROUTE);
     sketch.line(outline, OUTLINE);
     for figure in &scene.figures {
         let ([x, y, z], color) = (figure.position, figure.color.map(|byte| f32::from(byte) / 255.0));
-        let heading = f64::from(figure.heading).to_radians();
-        let at = |up: f64, ahead: f64| [x + libm::sin(heading) * ahead, y + up, z - libm::cos(heading) * ahead];
+        let (east, north) = sin_cos_degrees(figure.heading.into());
+        let at = |up: f64, ahead: f64| [x + east * ahead, y + up, z - north * ahead];
         let above = |up: f64| [x, y + up, z];
         match figure.kind {
             FigureKind::Traveller => {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 
-use crate::render::{Chunk, Gpu, Texture};
+use crate::render::{Chunk, Frame, Gpu, Mode, Subject, Texture};
 use crate::runtime::{Buffer, Pool, Shared};
-use crate::stream::{Lens, Selection, Streamer, height_scale, layout};
+use crate::stream::{Draw, Finish, Lens, Selection, Streamer, height_scale, layout};
 use crate::terrain::World;
 
 /// Entries in the table of colours by height, as `diagram.frag` expects.
@@ -25,10 +25,26 @@ impl Scenery {
         let regions = Rc::new(regions(gpu, world.value()));
         let gpu = gpu.clone();
         let upload = move |texels: Buffer, props| Chunk {
-            texture: gpu.texture(layout::TEXELS, &Uint8Array::new(&texels.into_js())),
+            texture: texels.lend_to_js(|bytes| gpu.texture(layout::TEXELS, &Uint8Array::new(bytes))),
             props,
         };
         Self { streamer: Streamer::new(pool, world, Box::new(upload), wake), regions, is_painted: false }
+    }
+
+    /// A picture of some chunks, `height` pixels high, with nothing drawn over them.
+    #[inline(never)]
+    pub fn subject(
+        &self,
+        lens: Lens,
+        draws: Vec<Draw<Chunk>>,
+        mode: Mode,
+        finish: Finish,
+        time: f32,
+        height: i32,
+    ) -> Subject {
+        let (world, regions) = (self.streamer.world(), self.regions.clone());
+        let frame = Frame::new(world, &lens, finish, mode, time, height);
+        Subject { lens, frame, draws, strokes: Vec::new(), mode, finish, style: world.settings().style, regions }
     }
 
     /// What a view draws. While the ground under the camera is still coarse it can lie above the camera, which is then

@@ -1,0 +1,47 @@
+// What the quick and the rich shading of the ground have in common. FACETS is the low-poly style, and PLAIN the flat.
+centroid in vec4 place;
+in vec4 spot;
+in vec4 fog;
+out vec4 result;
+
+// The middle of the mesh triangle that holds a place.
+vec2 facet(vec2 uv) {
+    vec2 at = min(uv, .9999) * cells;
+    return (floor(at) + (dot(fract(at), vec2(1.)) > 1. ? .667 : .333)) / cells;
+}
+
+// One of the chunk's pictures, morphed into its parent's as the mesh is.
+vec4 surface(float which) {
+    vec2 uv = place.xy;
+    vec2 above = chunk[1].xy + uv * .5;
+#ifdef FACETS
+    if (which == 0.) {
+        uv = facet(uv);
+        above = facet(above);
+    }
+#endif
+    return mix(picture(own, uv, which), picture(parent, above, which), place.z);
+}
+
+vec3 normalOf(vec4 shape) {
+#ifdef FACETS
+    return normalize(cross(dFdx(spot.xyz), dFdy(spot.xyz)));
+#else
+    vec2 lean = shape.xy * 2. - 1.;
+    return vec3(lean.x, sqrt(max(1. - dot(lean, lean), .01)), lean.y);
+#endif
+}
+
+// 1 on the dark green of a forest. That is its canopy's colour, so under trees that are drawn it gives way to litter.
+float clearCanopy(inout vec3 color) {
+    float canopy = clamp(2. - color.r * 33., 0., 1.) * clamp((color.g - color.r) * 250., 0., 1.);
+    color += vec3(.05, .04, .012) * canopy * max(1. - dot(spot.xyz, forward) / 700., 0.);
+    return canopy;
+}
+
+// The colour under the surface of water that is `depth` metres deep, over a lit bed.
+vec3 underwater(vec3 bed, float depth, vec3 daylight) {
+    float clear = clarity / (clarity + depth * (1. + depth / clarity));
+    float square = clear * clear;
+    return mix(mix(deep, shallow, clear) * daylight, bed * .8, square * square);
+}
