@@ -155,3 +155,23 @@ fn a_later_order_cancels_a_walk_and_an_unreachable_goal_says_why() {
     assert_eq!([planned.take(), begun.take(), drowned.take()], expected.map(Some));
     assert!(cockpit.pilot.scene().path.is_empty());
 }
+
+#[test]
+fn a_stop_that_is_asked_for_while_loading_is_still_reached() {
+    let cockpit = touring();
+    cockpit.pilot.set_loading(true);
+    cockpit.pilot.next();
+    cockpit.pilot.set_loading(false);
+    cockpit.rest();
+    assert_eq!(stops_reached(&cockpit), [0]);
+}
+
+#[test]
+fn a_camera_over_the_sea_joins_the_route_on_the_shore() {
+    let (cockpit, (arrival, done)) = (Cockpit::new(plain(), view(4000.0, 0.0, 300.0, 0.0, 0.0)), outcome());
+    cockpit.pilot.walk_to([950.0, 0.0], Source::User, done);
+    cockpit.run(0.1);
+    assert!((960.0..=1000.0).contains(&cockpit.pilot.scene().path[0][0]));
+    cockpit.run(15.0);
+    assert_eq!(arrival.take(), Some(Arrival::Arrived));
+}

@@ -128,7 +128,7 @@ impl Pilot {
     /// While loading, which is how a pilot begins, input is consumed and autoplay waits.
     pub fn set_loading(&self, loading: bool) {
         let mut state = self.edit();
-        if std::mem::replace(&mut state.loading, loading) && !loading {
+        if std::mem::replace(&mut state.loading, loading) && !loading && state.tour.playing {
             state.resume_tour();
         }
     }

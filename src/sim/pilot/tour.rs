@@ -29,7 +29,7 @@ pub(super) struct Tour {
     current: Option<usize>,
     /// Where the camera stood on arriving there.
     arrived: Option<Camera>,
-    playing: bool,
+    pub playing: bool,
     autoplay: bool,
     visits: MessageQueue<Visit>,
     /// The dispatcher's time at the last tick. Holds go by the clock, since nothing ticks during them.

@@ -153,11 +153,14 @@ pub fn drape(world: &World, corners: &[[f64; 3]]) -> Vec<[f64; 3]> {
 /// The first place on the line from `from` towards `to` where a route can start, or else `from`.
 pub fn first_footing(world: &World, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
     const TRIES: u32 = 24;
-    let along =
-        |i: u32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(i * i) / f64::from(TRIES * TRIES));
+    // The tries lie closest near the two ends.
+    let along = |i: u32| {
+        let share = f64::from(i * i * (3 * TRIES - 2 * i)) / f64::from(TRIES.pow(3));
+        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+    };
     let has_footing =
         |&at: &[f64; 2]| foothold(world, &mut Lattice::new(world, at, 28.0, at, SPACING, 0.0), at).is_some();
-    (0..TRIES).map(along).find(has_footing).unwrap_or(from)
+    (0..=TRIES).map(along).find(has_footing).unwrap_or(from)
 }
 
 fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
