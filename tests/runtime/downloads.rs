@@ -13,7 +13,7 @@ fn the_example_runs() {
 fn downloads_are_concurrent() {
     // No line is sent until three downloads are open, so taking them one after another would never finish.
     let barrier = Arc::new(Barrier::new(3));
-    let server = example::start_server(move || drop(barrier.wait())).unwrap();
+    let server = example::start_server(move || _ = barrier.wait()).unwrap();
     let mut runner = RoundRobin::new();
     for path in ["/2", "/missing", "/2", "/2"] {
         runner.spawn(move |co| example::download(co, server, path));

@@ -16,9 +16,9 @@ export class LoadError extends Error {
 /** Downloads and compiles the wasm at `url`, whatever MIME type it is served with. */
 export async function compileWasm(url: URL): Promise<WebAssembly.Module> {
   try {
-    if (url.protocol === 'file:' && globalThis.process?.getBuiltinModule) {
-      return await WebAssembly.compile(await process.getBuiltinModule('fs').promises.readFile(url));
-    }
+    // Node's `fetch` cannot read files.
+    const fs = url.protocol === 'file:' ? globalThis.process?.getBuiltinModule?.('fs') : undefined;
+    if (fs) return await WebAssembly.compile(await fs.promises.readFile(url));
     const response = await withTimeout(fetch(url));
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const type = response.headers.get('content-type');
