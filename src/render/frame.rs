@@ -28,7 +28,7 @@ impl Frame {
         let [x, altitude, z] = eye.position;
         let wrap = |at: f64, period: f64| (at - (at / period).floor() * period) as f32;
         let (lowest, range) = height_scale(world);
-        let sea_level = lens.sea_level.map_or(lowest - 1e4, |level| level as f32);
+        let sea_level = lens.sea_level.filter(|_| mode != Mode::Reflection).map_or(lowest - 1e4, |level| level as f32);
         // The layer stays overhead however high the camera goes, so it never has to be seen from inside.
         let cloud_height = (4000.0 - altitude as f32).max(1500.0);
         Self([

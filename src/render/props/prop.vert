@@ -57,8 +57,8 @@ void main() {
 
     vec3 crown = CROWNS[min(kind, 4)];
     vec3 ground = picture(own, uv, 0.).rgb;
-    vec3 color = paint.rgb * paint.rgb * (kind < 4 ? 1.35 : 1.);
-    color = mix(color, min(ground * ground * 1.35, color * 2.), remote * .6);
+    vec3 color = paint.rgb * paint.rgb * (kind < 4 ? 1.2 : 1.);
+    color = mix(color, min(ground * ground * 1.2, color * 2.), remote * .6);
 
     // Cards face the camera. Seen from above, an upright one shortens to the crown's width.
     vec3 back = -normalize(foot + vec3(0., size * .5, 0.));
@@ -88,7 +88,7 @@ void main() {
         color = vec3(.11, .09, .068);
         card = vec4(corner.x, 0., 0., 0.);
         grainAt = corner * vec2(.04, .5);
-        lit *= .45;
+        lit *= .22;
     }
 #ifdef NEAR
     if (part > 1.) {
