@@ -41,7 +41,7 @@ fn broadcasts() {
     for size in [100, 10_000] {
         let (tree, sum) = (Tree::new(), Rc::new(Cell::new(0u64)));
         let mut nodes = vec![tree.root().clone()];
-        let mut closures: Vec<Box<dyn Fn(&u64)>> = Vec::new();
+        let mut closures = Vec::<Box<dyn Fn(&u64)>>::new();
         for index in 0..size {
             let (node, heard, ticked, called) = (nodes[index / 4].add_child(0), sum.clone(), sum.clone(), sum.clone());
             node.on_tick(move |_, _| ticked.set(ticked.get() + 1)).listen(0, move |_, event: &u64| {

@@ -1,4 +1,7 @@
 //! Counts between the main and logic layers in each thread mode: `cargo run --example counter`.
+// Built for a browser, this is empty; counter-page is its form there.
+#![cfg_attr(all(target_arch = "wasm32", not(test)), no_main)]
+#![cfg(not(target_arch = "wasm32"))]
 
 #[path = "counter-page/counter.rs"]
 mod counter;

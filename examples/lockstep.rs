@@ -2,6 +2,9 @@
 //!
 //! `cargo run --example lockstep` runs it alone. With `endless-terrain serve` running, start several with
 //! `cargo run --example lockstep -- ws://127.0.0.1:8080/room/lift`, and all see the same floor in the same tick.
+// Built for a browser, this is empty: it blocks, and a page must not.
+#![cfg_attr(all(target_arch = "wasm32", not(test)), no_main)]
+#![cfg(not(target_arch = "wasm32"))]
 
 use endless_terrain::logic::Mode;
 use endless_terrain::logic::lockstep::{Lockstep, Notice, Server, Session, Simulation};
