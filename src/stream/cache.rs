@@ -61,15 +61,17 @@ impl<T> Cache<T> {
     /// Drops the chunks that have gone unused for longest, finest first, until the rest fit in `budget` bytes.
     /// Those looked up since the last call stay whatever the budget.
     pub fn evict(&mut self, budget: usize) {
-        let mut bytes = self.bytes();
-        while bytes > budget {
-            let oldest = self.chunks.iter().enumerate().min_by_key(|(_, chunk)| chunk.used.get());
-            match oldest {
-                Some((index, chunk)) if chunk.used.get() < self.clock => bytes -= self.chunks.remove(index).bytes,
-                _ => break,
-            }
-        }
+        while self.bytes() > budget && self.evict_oldest() {}
         self.clock += 1;
+    }
+
+    #[inline(never)]
+    fn evict_oldest(&mut self) -> bool {
+        let oldest = (0..self.chunks.len()).min_by_key(|&index| self.chunks[index].used.get());
+        oldest
+            .filter(|&index| self.chunks[index].used.get() < self.clock)
+            .map(|index| self.chunks.remove(index))
+            .is_some()
     }
 
     /// Every resident chunk.

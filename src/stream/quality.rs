@@ -100,6 +100,7 @@ impl Governor {
     }
 
     /// Notes the time between two moving pictures, of which `idle_ms` is the shortest that `max-fps` allows.
+    #[inline(never)]
     pub fn record(&mut self, interval_ms: f64, idle_ms: f64) {
         // One stall, such as a shader being compiled, is not a slow machine.
         self.elapsed_ms += (interval_ms - (idle_ms - 16.0).max(0.0)).clamp(1.0, WINDOW_MS / 4.0);

@@ -58,6 +58,7 @@ impl<T: 'static> Streamer<T> {
     }
 
     /// Moves to a world with the same ground. If its sun has moved, chunks are replaced one by one.
+    #[inline(never)]
     pub fn relight(&mut self, world: Shared<World>) {
         if light_direction(world.value()) != light_direction(self.world()) {
             self.cache.mark_stale();

@@ -5,6 +5,8 @@ use crate::render::objects::{Buffer, VertexArray};
 
 /// Cells across a band. Triangles are listed band by band, so that vertices are reused while they are still cached.
 const BAND: u8 = 8;
+/// For each part of each quadrant, the bit of the quadrant that it faces. A skirt between two drawn ones is left out.
+const HIDDEN_BY: [usize; 20] = [0, 0, 2, 4, 0, 0, 0, 0, 8, 1, 0, 1, 8, 0, 0, 0, 2, 0, 0, 4];
 
 /// A square grid, with a list of triangles for every set of its quadrants. Each list hangs a skirt from its outline.
 pub struct Mesh {
@@ -16,38 +18,31 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(gl: &Gl, cells: u8) -> Self {
-        let (half, mut vertices) = (cells / 2, Vec::new());
-        let quadrants = [0, 1, 2, 3].map(|quadrant| {
-            let (west, north) = ((quadrant & 1) * half, (quadrant >> 1) * half);
-            let mut body = Vec::new();
-            let band = BAND.min(half);
-            for start in (west..west + half).step_by(band.into()) {
-                grid(&mut vertices, &mut body, band, half, &|column, row| [start + column, north + row, 0, 0]);
-            }
-            // North, east, south and west, each from left to right as seen from outside.
-            let skirts = [0, 1, 2, 3].map(|side| {
-                let mut skirt = Vec::new();
-                grid(&mut vertices, &mut skirt, half, 1, &|along, down| {
-                    let [x, z] = [[half - along, 0], [half, half - along], [along, half], [0, along]][side];
+        // For each quadrant, its triangles and then its four skirts, with where each part starts.
+        let (half, mut vertices, mut parts) = (cells / 2, Vec::new(), Vec::new());
+        let (band, mut bounds) = (BAND.min(half), [0; 21]);
+        for part in 0..20 {
+            let (west, north) = ((part / 5 % 2) * half, part / 10 * half);
+            if let Some(side) = (part % 5).checked_sub(1) {
+                // North, east, south and west, each from left to right as seen from outside.
+                grid(&mut vertices, &mut parts, half, 1, &|along, down| {
+                    let [x, z] =
+                        [[half - along, 0], [half, half - along], [along, half], [0, along]][usize::from(side)];
                     [west + x, north + z, down, 0]
                 });
-                skirt
-            });
-            (body, skirts)
-        });
+            } else {
+                for start in (0..half / band).map(|index| west + index * band) {
+                    grid(&mut vertices, &mut parts, band, half, &|column, row| [start + column, north + row, 0, 0]);
+                }
+            }
+            bounds[usize::from(part) + 1] = parts.len();
+        }
 
-        let (mut indices, mut starts) = (Vec::<u16>::new(), [0; 17]);
+        let (mut indices, mut starts) = (Vec::new(), [0; 17]);
         for set in 0..16 {
-            for (quadrant, (body, skirts)) in
-                quadrants.iter().enumerate().filter(|(quadrant, _)| set >> quadrant & 1 == 1)
-            {
-                indices.extend_from_slice(body);
-                for (side, skirt) in skirts.iter().enumerate() {
-                    let faces_inward = [quadrant >= 2, quadrant & 1 == 0, quadrant < 2, quadrant & 1 == 1][side];
-                    let neighbour = quadrant ^ if side & 1 == 0 { 2 } else { 1 };
-                    if !faces_inward || set >> neighbour & 1 == 0 {
-                        indices.extend_from_slice(skirt);
-                    }
+            for part in 0..20 {
+                if set >> (part / 5) & 1 == 1 && set & HIDDEN_BY[part] == 0 {
+                    indices.extend_from_slice(&parts[bounds[part]..bounds[part + 1]]);
                 }
             }
             starts[set + 1] = indices.len() as i32;
@@ -76,6 +71,7 @@ impl Mesh {
 }
 
 /// Adds a grid whose front is seen with columns running right and rows down. Cells split from top right to bottom left.
+#[inline(never)]
 fn grid(
     vertices: &mut Vec<[u8; 4]>,
     indices: &mut Vec<u16>,

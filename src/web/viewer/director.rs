@@ -16,8 +16,6 @@ use crate::terrain::{Style, World};
 const REST_MS: f64 = 120.0;
 /// How long a late chunk takes to morph in.
 const FADE_SECONDS: f64 = 0.3;
-/// The most that resident chunks may hold, unless one view needs more.
-const MAX_CHUNK_BYTES: f64 = 96e6;
 
 /// What the element's attributes and box choose.
 #[derive(Clone, Copy, PartialEq)]
@@ -206,36 +204,18 @@ impl Director {
         let [quick, still] = self.governor.grades(self.options.quality);
         let needs_quick = self.is_dirty || self.painted.is_none_or(|painted| !painted.is_complete);
         let grade = if is_moving || needs_quick { quick } else { still };
-        let world = scenery.streamer.world();
-        let mut lens = self.lens(world, &scene.camera, &grade);
+        let mut lens = self.lens(scenery.streamer.world(), &scene.camera, &grade);
         let selection = scenery.select(&mut lens);
         // Next comes where the camera is going or, once it has stopped, the same view in full detail.
         let next = match scene.ahead.or(self.motion.ahead()) {
-            Some(camera) => Some(self.lens(world, &camera, &quick)),
+            Some(camera) => Some(self.lens(scenery.streamer.world(), &camera, &quick)),
             None => (grade != still && !scene.busy).then(|| Lens { range: self.range(&still), ..lens }),
         };
-        let soon = next.map_or(Vec::new(), |lens| Selection::new(&scenery.streamer.cache, &lens).wants);
-        scenery.streamer.request(&selection.wants, &soon);
-        let range = self.range(&still);
-        scenery.streamer.cache.evict((range * range * 5e6).min(MAX_CHUNK_BYTES) as usize);
-        let resident = (selection.needed - selection.wants.len()) as f64;
-        self.progress = resident / (resident + scenery.streamer.pending() as f64);
+        self.progress = scenery.stream(&selection, next, self.range(&still));
 
-        let is_due = match self.painted {
-            _ if !selection.is_covered() || self.motion.has_leapt && !selection.is_recognisable() => false,
-            Some(painted) if now_ms - painted.began_ms < 1000.0 / self.options.max_fps - 2.0 => false,
-            Some(painted) if !self.is_dirty => {
-                // Without a GPU, each picture of a half-loaded view takes its time from the workers.
-                let has_waited = !self.stage.is_software || now_ms - painted.began_ms > 400.0;
-                if needs_quick {
-                    selection.is_complete() || painted.is_outdated && has_waited
-                } else {
-                    painted.grade != grade && !is_moving && selection.is_complete()
-                }
-            }
-            _ => true,
-        };
-        if is_due && self.easel.as_mut().is_some_and(|easel| !easel.is_busy() && easel.has_room()) {
+        if self.is_due(&selection, grade, now_ms)
+            && self.easel.as_mut().is_some_and(|easel| !easel.is_busy() && easel.has_room())
+        {
             if let Some(painted) = self.painted.filter(|_| was_moving && self.is_dirty && !self.motion.has_leapt) {
                 self.governor.record(now_ms - painted.began_ms, 1000.0 / self.options.max_fps);
             }
@@ -245,6 +225,25 @@ impl Director {
             self.paint(scenery, scene, lens, selection, grade, grade != quick);
         }
         Ok(())
+    }
+
+    /// Whether a picture of this selection is worth drawing now.
+    fn is_due(&self, selection: &Selection<Chunk>, grade: Grade, now_ms: f64) -> bool {
+        if !selection.is_covered() || self.motion.has_leapt && !selection.is_recognisable() {
+            return false;
+        }
+        let Some(painted) = &self.painted else { return true };
+        let age_ms = now_ms - painted.began_ms;
+        if age_ms < 1000.0 / self.options.max_fps - 2.0 {
+            false
+        } else if self.is_dirty {
+            true
+        } else if painted.is_complete {
+            painted.grade != grade && !self.is_moving(now_ms) && selection.is_complete()
+        } else {
+            // Without a GPU, each picture of a half-loaded view takes its time from the workers.
+            selection.is_complete() || painted.is_outdated && (!self.stage.is_software || age_ms > 400.0)
+        }
     }
 
     fn paint(

@@ -32,20 +32,25 @@ impl Motion {
         let [east, south] = [0, 2].map(|axis| scene.camera.position[axis] - self.camera.position[axis]);
         let leapt = east.abs() + south.abs() > LEAP;
         self.has_leapt |= leapt;
-        if self.camera == scene.camera || leapt {
+        if self.camera == scene.camera || self.has_leapt {
             self.velocity = [0.0; 2];
         } else {
-            // Eased, since the speed sets the level of detail and frame times jitter.
-            let share = (dt * 4.0).min(1.0);
-            let ease = |from: f64, moved: f64| from + (moved / dt.max(1e-3) - from) * share;
-            self.velocity = [ease(self.velocity[0], east), ease(self.velocity[1], south)];
-            self.time += dt.min(0.1);
+            self.glide([east, south], dt);
         }
         if self.cuts != scene.cuts {
             self.time = 0.0;
         }
         (self.camera, self.cuts, self.figures) = (scene.camera, scene.cuts, scene.version);
         changed
+    }
+
+    #[inline(never)]
+    fn glide(&mut self, [east, south]: [f64; 2], dt: f64) {
+        // Eased, since the speed sets the level of detail and frame times jitter.
+        let share = (dt * 4.0).min(1.0);
+        let ease = |from: f64, moved: f64| from + (moved / dt.max(1e-3) - from) * share;
+        self.velocity = [ease(self.velocity[0], east), ease(self.velocity[1], south)];
+        self.time += dt.min(0.1);
     }
 
     /// Metres a second across the map.

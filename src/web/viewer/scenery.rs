@@ -11,6 +11,10 @@ use crate::terrain::World;
 
 /// Entries in the table of colours by height, as `diagram.frag` expects.
 const REGION_STEPS: usize = 2048;
+/// Room for the chunks of about two views. Their number grows with the square of the lens's range.
+const BYTES_AT_RANGE_1: f64 = 5e6;
+/// The most that resident chunks may hold, unless one view needs more.
+const MAX_BYTES: f64 = 96e6;
 
 pub struct Scenery {
     pub streamer: Streamer<Chunk>,
@@ -29,6 +33,16 @@ impl Scenery {
             props,
         };
         Self { streamer: Streamer::new(pool, world, Box::new(upload), wake), regions, is_painted: false }
+    }
+
+    /// Asks for what a view lacks and then for what the `next` one does, and evicts to a budget that suits a lens
+    /// of `range`. Returns the share of it all that has arrived.
+    pub fn stream(&mut self, selection: &Selection<Chunk>, next: Option<Lens>, range: f64) -> f64 {
+        let soon = next.map_or(Vec::new(), |lens| Selection::new(&self.streamer.cache, &lens).wants);
+        self.streamer.request(&selection.wants, &soon);
+        self.streamer.cache.evict((range * range * BYTES_AT_RANGE_1).min(MAX_BYTES) as usize);
+        let resident = (selection.needed - selection.wants.len()) as f64;
+        resident / (resident + self.streamer.pending() as f64)
     }
 
     /// A picture of some chunks, `height` pixels high, with nothing drawn over them.

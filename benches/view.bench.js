@@ -1,0 +1,122 @@
+// The element in motion and at rest: frame rate, main-thread time, and how soon a change is on screen.
+import { median, percentile, table, times, withBrowser } from './support/index.js';
+
+const FLIGHT_MS = 10_000;
+const fullWindow = (attributes) =>
+  `<endless-terrain ${attributes} style="position:fixed;inset:0;width:100%;height:100%"></endless-terrain>`;
+
+async function loaded(open, attributes, options) {
+  const page = await open(fullWindow(attributes), options);
+  await page.evaluate(async () => {
+    await customElements.whenDefined('endless-terrain');
+    window.terrain = document.querySelector('endless-terrain');
+    await window.terrain.settled();
+  });
+  return page;
+}
+
+/** Script time on the page's main thread from each animation frame to the next, and its longest task, from a trace. */
+function mainThread(trace) {
+  const events = JSON.parse(trace).traceEvents.filter((event) => event.ph === 'X');
+  const { pid, tid } = events.find((event) => event.name === 'FireAnimationFrame');
+  const own = events
+    .filter((event) => event.pid === pid && event.tid === tid)
+    .sort((a, b) => a.ts - b.ts || b.dur - a.dur);
+  const frames = [];
+  let busyUntil = 0;
+  for (const { name, ts, dur, tdur = 0 } of own) {
+    if (name === 'FireAnimationFrame') frames.push({ wall: 0, cpu: 0 });
+    if (frames.length === 0 || ts < busyUntil || !['FunctionCall', 'RunMicrotasks'].includes(name)) continue;
+    busyUntil = ts + dur;
+    frames.at(-1).wall += dur / 1000;
+    frames.at(-1).cpu += tdur / 1000;
+  }
+  const longest = Math.max(...own.filter((event) => event.name === 'RunTask').map((event) => event.dur / 1000));
+  return { wall: frames.map((frame) => frame.wall), cpu: frames.map((frame) => frame.cpu), longest };
+}
+
+async function flight({ open, browser }, preset, height, isolated) {
+  const page = await loaded(open, `preset="${preset}" seed="4021" speed="500" view="0 0 ${height} 70 -8"`, {
+    isolated,
+  });
+  const progress = () =>
+    page.evaluate(() => ({ ...terrain.stats, ...terrain.view, rows: terrain.stats.height, now: performance.now() }));
+  await page.evaluate(() => terrain.setAttribute('autoplay', ''));
+  await page.waitForTimeout(2000);
+  await browser.startTracing(page, {
+    categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline', 'v8.execute'],
+  });
+  const start = await progress();
+  await page.waitForTimeout(FLIGHT_MS);
+  const end = await progress();
+  const { wall, cpu, longest } = mainThread(await browser.stopTracing());
+  await page.close();
+  const seconds = (end.now - start.now) / 1000;
+  return [
+    `${preset}, ${height} m up, ${end.pool}`,
+    Math.hypot(end.x - start.x, end.z - start.z) / seconds,
+    (end.frames - start.frames) / seconds,
+    `${end.width}×${end.rows}`,
+    median(wall),
+    percentile(wall, 0.99),
+    percentile(cpu, 0.99),
+    longest,
+  ];
+}
+
+/** Runs in the page: milliseconds from each change to its first picture and to its final one. */
+async function changes() {
+  const timed = async (change) => {
+    const [start, frames] = [performance.now(), terrain.stats.frames];
+    change();
+    while (terrain.stats.frames === frames) await new Promise(requestAnimationFrame);
+    const first = performance.now() - start;
+    await terrain.settled();
+    return [first, performance.now() - start];
+  };
+  const at = (x, heading) => Object.assign(terrain, { view: { x, z: 0, height: 400, heading, pitch: -10 } });
+  const runs = { turn: [], teleport: [], light: [], seed: [] };
+  for (let run = 1; run <= 3; run++) {
+    runs.teleport.push(await timed(() => at(run * 3e5, 0)));
+    runs.turn.push(await timed(() => at(run * 3e5, 0.01)));
+    runs.light.push(await timed(() => terrain.update({ 'light.time': 8 + run })));
+    runs.seed.push(await timed(() => terrain.update({ seed: 900 + run })));
+  }
+  return runs;
+}
+
+await withBrowser(async (tools) => {
+  table(
+    'Flying at 500 m/s, 1280×720, quality="auto"',
+    [
+      'Flight',
+      'm/s',
+      'Pictures a second',
+      'Drawn at',
+      'Script ms a frame: median',
+      '99th percentile',
+      'The same in CPU time',
+      'Longest task, ms',
+    ],
+    [await flight(tools, 'alpine', 300, false), await flight(tools, 'islands', 60, true)],
+  );
+
+  const page = await loaded(tools.open, 'preset="fjords" seed="77"');
+  const runs = await page.evaluate(changes);
+  const middle = (name, part) => median(runs[name].map((run) => run[part]));
+  const row = (label, name) => [
+    label,
+    ...[0, 1].flatMap((part) => [middle(name, part), times(middle(name, part) / middle('turn', part))]),
+  ];
+  table(
+    'From a change to its picture, fjords, 1280×720, quality="auto"',
+    ['Change', 'First picture, ms', 'Over the floor', 'Settled, ms', 'Over the floor'],
+    [
+      row('Floor: redraw with every chunk resident', 'turn'),
+      row('Teleport', 'teleport'),
+      row('Time of day', 'light'),
+      row('Seed', 'seed'),
+    ],
+  );
+  await page.close();
+});
