@@ -121,7 +121,7 @@ export async function longestStall(work) {
 /** Times one export, after a small one has loaded the codecs and started the pool. */
 export async function exportOnce(World, format, size) {
   const world = await World.create({ preset: 'alpine', seed: 'survey' });
-  await world.export({ format, size: 200 });
+  await world.export({ format, size: 400 });
   const { ms, longest, result } = await longestStall(() => world.export({ format, size }));
   world.dispose();
   return { ms, longest, bytes: result.files.reduce((sum, { blob }) => sum + blob.size, 0) };

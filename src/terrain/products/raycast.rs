@@ -1,6 +1,6 @@
 //! Where a ray meets the ground.
 //!
-//! The ray is sampled in batches of equal steps. A step is known to be clear when the clearances at its two ends are
+//! The ray is sampled in batches of steps. A step is known to be clear when the clearances at its two ends are
 //! more than the steepest ground could use up over its length; otherwise the next batch takes shorter steps.
 
 use crate::terrain::{MAX_COORDINATE, World};
@@ -9,6 +9,8 @@ use crate::terrain::{MAX_COORDINATE, World};
 const BATCH: usize = 8;
 /// Rise over run that the march allows for. Steeper ground is hit too, unless it is a spire thinner than a step.
 const STEEPEST: f64 = 2.5;
+/// How many times the clearance a step may risk. Two would be clear only if the clearance did not fall.
+const BOLDNESS: f64 = 1.2;
 /// The shortest step in metres, and as a share of the distance gone: a thousandth is about a pixel.
 const LEAST_STEP: f64 = 0.25;
 const LEAST_STEP_SHARE: f64 = 0.001;
@@ -33,11 +35,12 @@ impl Ray<'_> {
         y - f64::from(self.world.height_at(x, z))
     }
 
-    /// Metres above the ground after each of the steps from `start`.
-    fn clearances(&self, start: f64, step: f64) -> [f64; BATCH] {
+    /// Metres above the ground after each of `steps` from `distance`.
+    fn clearances(&self, mut distance: f64, steps: &[f64; BATCH]) -> [f64; BATCH] {
         let (mut points, mut clearances, mut heights) = ([[0.0; 2]; BATCH], [0.0; BATCH], [0.0; BATCH]);
-        for (index, (point, clearance)) in points.iter_mut().zip(&mut clearances).enumerate() {
-            let [x, y, z] = self.at(start + step * (index + 1) as f64);
+        for ((point, clearance), step) in points.iter_mut().zip(&mut clearances).zip(steps) {
+            distance += step;
+            let [x, y, z] = self.at(distance);
             (*point, *clearance) = ([x, z], y);
         }
         self.world.heights_at(&points, &mut heights);
@@ -76,26 +79,26 @@ impl Ray<'_> {
 
         let closing = STEEPEST * (dx * dx + dz * dz).sqrt() + dy.abs();
         let (side, mut gap) = (first.signum(), first.abs());
-        // Once a step is known to cross, how far it went.
-        let mut crossed_by = None;
+        // What the last batch found out about the step at which it stopped.
+        let mut longest = f64::INFINITY;
         while here < end {
             let least = LEAST_STEP.max(here * LEAST_STEP_SHARE);
-            let step = match crossed_by.take() {
-                Some(step) => step / BATCH as f64,
-                None => (1.4 * gap / closing).max(least),
-            };
-            for next in self.clearances(here, step).map(|clearance| clearance * side) {
+            // Steps that would just be clear over level ground.
+            let mut expected = gap;
+            let steps = [(); BATCH].map(|()| {
+                let step = (BOLDNESS * expected / closing).max(least).min(longest);
+                expected += step * dy * side;
+                step
+            });
+            longest = f64::INFINITY;
+            for (step, clearance) in steps.into_iter().zip(self.clearances(here, &steps)) {
+                let next = clearance * side;
                 if next <= 0.0 && step <= PRECISION {
                     return Some(here + step * gap / (gap - next)).filter(|&distance| distance <= end);
                 }
-                if next <= 0.0 {
-                    crossed_by = Some(step);
-                    break;
-                }
-                let clear = gap + next >= closing * step || step <= least;
-                if !clear {
-                    // The first step of a batch then always shrinks, so the march cannot stall.
-                    gap = gap.min(0.5 * closing * step);
+                if next <= 0.0 || (gap + next < closing * step && step > least) {
+                    // A short step that crosses is searched in one batch; any other is tried again, shorter.
+                    longest = if step <= least { step / BATCH as f64 } else { (0.6 * step).max(least) };
                     break;
                 }
                 (here, gap) = (here + step, next);

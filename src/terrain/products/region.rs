@@ -48,12 +48,7 @@ impl std::error::Error for RequestError {}
 /// Checks where a region begins on one axis, and its length there.
 pub(crate) fn check_span(axis: &str, start: f64, length: f64) -> Result<(), RequestError> {
     RequestError::unless_coordinate(axis, start)?;
-    RequestError::unless(
-        start + length <= REACH,
-        "the extent",
-        length,
-        "small enough to end by 1e9",
-    )
+    RequestError::unless(start + length <= REACH, "the extent", length, "small enough to end by 1e9")
 }
 
 /// A rectangle of samples on a regular grid, with rows from north to south.

@@ -12,8 +12,8 @@ use crate::runtime::{Buffer, Delivery, JobControl, JobError, JobOptions, Priorit
 use crate::terrain::products::{Channels, HeightmapJob, MeshJob, Part, PropRecord, PropsJob, Region, RequestError};
 use crate::terrain::route::{self, RouteJob};
 
-/// Parts for each worker. With fewer, workers sit idle while the last ones are computed.
-const PARTS_PER_WORKER: usize = 8;
+/// A part takes one share of the rows that are left, of which each worker has this many.
+const SHARES_PER_WORKER: usize = 4;
 /// The samples in a part of a heightmap. Smaller parts cost more in messages than they gain, and larger ones take the
 /// page too long to copy. A part of a mesh has a quarter as many.
 const PART_SAMPLES: Range<usize> = 1 << 15..1 << 18;
@@ -97,7 +97,7 @@ impl WorldCore {
         }
         heights.as_ref().map_or(Ok(()), |heights| region.check_heights(heights.length() as usize))?;
 
-        let runs: Vec<_> = region.runs(self.part_samples(&region, channels)).collect();
+        let runs = self.split(&region, channels);
         let materials = self.world().settings().materials.len();
         // How many bytes of each array come before a row.
         let bytes_before = move |row: usize| {
@@ -165,13 +165,22 @@ impl WorldCore {
         Part { world: self.shared.id(), region, rows: [rows.start, rows.end], channels, given: None }
     }
 
-    fn part_samples(&self, region: &Region, channels: Channels) -> usize {
+    /// The rows of each part. Large parts come first, for speed, and small ones last, so that workers end together.
+    fn split(&self, region: &Region, channels: Channels) -> Vec<Range<usize>> {
         let weight = if channels == Channels::HEIGHTS { 1 } else { 4 };
-        let share = (region.cols() * region.rows()).checked_div(self.pool.stats().workers * PARTS_PER_WORKER);
-        let samples = share.map_or(INLINE_PART_SAMPLES / weight, |share| {
-            share.clamp(PART_SAMPLES.start / weight, PART_SAMPLES.end / weight)
-        });
-        samples.max(LEAST_ROWS * region.cols())
+        let rows_of = |samples: usize| (samples / weight).div_ceil(region.cols()).max(LEAST_ROWS);
+        let (least, most) = (rows_of(PART_SAMPLES.start), rows_of(PART_SAMPLES.end));
+        let shares = self.pool.stats().workers * SHARES_PER_WORKER;
+        let (mut runs, mut start) = (Vec::new(), 0);
+        while start < region.rows() {
+            let left = region.rows() - start;
+            let rows =
+                left.checked_div(shares).map_or(rows_of(INLINE_PART_SAMPLES), |share| share.max(least).min(most));
+            let end = start + if left < rows + least / 2 { left } else { rows };
+            runs.push(start..end);
+            start = end;
+        }
+        runs
     }
 }
 
