@@ -1,4 +1,4 @@
-// Each format through the program, Node and a page: time and peak memory. Sizes can be given as arguments.
+// Each format through the program, Node and a page: time and peak memory. Arguments pick sizes and formats.
 import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,7 +18,12 @@ const FORMATS = {
   glb: 'mesh',
   obj: 'mesh',
 };
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1025, 4097];
+const picked = (all, given) => (given.length > 0 ? given : all);
+const sizes = picked([1025, 4097], process.argv.map(Number).filter(Boolean));
+const formats = picked(
+  Object.keys(FORMATS),
+  process.argv.filter((word) => word in FORMATS),
+);
 
 async function inFolder(work) {
   const folder = mkdtempSync(join(tmpdir(), 'endless-terrain-'));
@@ -43,7 +48,8 @@ await withBrowser(async (context) => {
   for (const size of sizes) {
     const sampling = {};
     const rows = [];
-    for (const [format, method] of Object.entries(FORMATS)) {
+    for (const format of formats) {
+      const method = FORMATS[format];
       sampling[method] ??= (await inNode('samplesOnce', method, size)).value;
       const native = await inFolder((path) => exportTo(path, '--format', format, '--size', size));
       const node = await inNode('exportOnce', format, size);
