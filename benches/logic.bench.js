@@ -23,9 +23,11 @@ async function timeRoutes([preset, metres]) {
     (route ? found : refused).push(ms);
   }
   const size = Math.round(Math.sqrt(metres * 2));
-  const [, floor] = await timed(() => world.heightmap({ x: 0, z: 0, size, spacing: 4 }));
+  const floors = [];
+  for (let run = 0; run < 5; run++)
+    floors.push((await timed(() => world.heightmap({ x: run * 1e4, z: 0, size, spacing: 4 })))[1]);
   world.dispose();
-  return { found, refused, floor };
+  return { found, refused, floors };
 }
 
 /** Runs in the page: the time of a whole replay, after one to warm up. */
@@ -68,9 +70,17 @@ await withBrowser(async ({ open }) => {
   const routes = [];
   for (const preset of ['alpine', 'dunes']) {
     for (const metres of [1000, 20_000]) {
-      const { found, refused, floor } = await blank.evaluate(timeRoutes, [preset, metres]);
+      const { found, refused, floors } = await blank.evaluate(timeRoutes, [preset, metres]);
       const worst = (samples) => percentile(samples, 1) ?? '';
-      routes.push([preset, metres / 1000, found.length, median(found) ?? '', worst(found), worst(refused), floor]);
+      routes.push([
+        preset,
+        metres / 1000,
+        found.length,
+        median(found) ?? '',
+        worst(found),
+        worst(refused),
+        median(floors),
+      ]);
     }
   }
   const columns = ['World', 'km', 'Found', 'Median ms', 'Worst ms', 'Refused: worst ms'];
