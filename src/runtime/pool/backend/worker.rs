@@ -22,7 +22,7 @@ const TICKS_OF_PATIENCE: u32 = 20;
 const START_PATIENCE_MS: f64 = 5000.0;
 /// A job on its second try may be long rather than deadly.
 const SECOND_TRY_FACTOR: u32 = 6;
-const MOST_BUFFERS_OWED: u32 = 128;
+const MOST_BUFFERS_OWED: i32 = 128;
 
 pub struct Options {
     pub entry: &'static str,
@@ -62,7 +62,7 @@ struct Watched {
     ticking: Cell<bool>,
     has_spoken: Cell<bool>,
     /// How many more buffers have come from the worker than have gone to it, and so how many spares it can use.
-    buffers_owed: Cell<u32>,
+    buffers_owed: Cell<i32>,
 }
 
 pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Launch) -> Box<dyn Link> {
@@ -91,12 +91,12 @@ pub(super) fn open(backend: Backend, Launch { threads, options, sink, .. }: Laun
 impl Link for Rc<Watched> {
     fn send(&self, requests: Vec<Request>) {
         let message = wire::encode(requests);
-        let owed = self.buffers_owed.get().saturating_sub(message.length() - 1);
-        let spares = std::iter::from_fn(|| JsBytes::spare(None)).take(owed as usize);
-        self.buffers_owed.set(spares.fold(owed, |owed, spare| {
+        while self.buffers_owed.get() > buffers_in(&message)
+            && let Some(spare) = JsBytes::spare(None)
+        {
             message.push(&spare);
-            owed - 1
-        }));
+        }
+        self.owe(-buffers_in(&message));
         self.worker.post(&message);
     }
 
@@ -111,7 +111,15 @@ impl Link for Rc<Watched> {
     }
 }
 
+fn buffers_in(message: &Array) -> i32 {
+    message.length() as i32 - 1
+}
+
 impl Watched {
+    fn owe(&self, buffers: i32) {
+        self.buffers_owed.set((self.buffers_owed.get() + buffers).clamp(-MOST_BUFFERS_OWED, MOST_BUFFERS_OWED));
+    }
+
     fn hear(&self, message: Result<JsValue, String>) {
         self.silent_ticks.set(0);
         self.has_spoken.set(true);
@@ -120,7 +128,7 @@ impl Watched {
             Ok(Err(_)) => return,
             Err(cause) => return self.sink.tell(News::Died(cause)),
         };
-        self.buffers_owed.set((self.buffers_owed.get() + message.length().saturating_sub(1)).min(MOST_BUFFERS_OWED));
+        self.owe(buffers_in(&message));
         self.sink
             .tell(wire::decode(&message).map_or_else(|| News::Died("it runs another version".into()), News::Replies));
     }
