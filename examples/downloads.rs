@@ -1,6 +1,9 @@
 //! Concurrent downloads on one thread: each is a coroutine that yields whenever its socket would block.
 //!
 //! `cargo run --example downloads` starts a slow local server and fetches three files from it at once.
+// A browser has no sockets, so built for one this is empty.
+#![cfg_attr(all(target_arch = "wasm32", not(test)), no_main)]
+#![cfg(not(target_arch = "wasm32"))]
 
 use endless_terrain::runtime::{CoroutineResult, Dispatcher, RoundRobin, Turn, Yielder};
 use std::{
