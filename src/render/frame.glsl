@@ -18,7 +18,7 @@ layout(std140) uniform Frame {
     vec2 nearOrigin; vec2 farOrigin;
     float lowest; float heightRange; float morphStart; float cells;
     vec2 spread; float cloudHeight; float pixel;
-    vec2 drift; float mode; float unused;
+    vec2 drift; float mode; float grainBias;
 };
 
 // r: soft fractal noise. a: the height of broken rock. gb: that height's slope.
@@ -89,7 +89,7 @@ vec3 light(vec3 normal, float lit, float open) {
 
 // A filmic curve, then the display's gamma.
 vec3 develop(vec3 color) {
-    color = color * (color * 2.2 + .42) / (color * (color * 2.1 + 1.25) + .5);
+    color = color * (color * 2.7 + .36) / (color * (color * 2.6 + 1.25) + .5);
     vec3 root = sqrt(color);
     return root * (1.1 - .1 * root);
 }

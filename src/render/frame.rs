@@ -6,7 +6,7 @@ use crate::stream::{Finish, Lens, height_scale, light_direction};
 use crate::terrain::World;
 
 /// Optical depth of one metre of air at sea level, when `light.haze` is 1.
-const HAZE: f32 = 1.0 / 30_000.0;
+const HAZE: f32 = 1.0 / 40_000.0;
 /// Metres a second, east and south.
 const WIND: [f32; 2] = [-7.0, 3.0];
 /// Every texture laid over the map repeats within one of these many metres, so a shader needs the camera's position
@@ -45,7 +45,7 @@ impl Frame {
             [wrap(x, WRAPS[0]), wrap(z, WRAPS[0]), wrap(x, WRAPS[1]), wrap(z, WRAPS[1])],
             [lowest, range, lens.morph_start() as f32, finish.cells.into()],
             [eye.spread[0] as f32, eye.spread[1] as f32, cloud_height, eye.spread[1] as f32 * 2.0 / height as f32],
-            [WIND[0] * time, WIND[1] * time, (mode as u8).into(), 0.0],
+            [WIND[0] * time, WIND[1] * time, (mode as u8).into(), if finish.smooth { -1.2 } else { -0.3 }],
         ])
     }
 }

@@ -13,14 +13,14 @@ void main() {
     float shape = cloudiness(at, 0.);
     float puffs = 0.;
 #ifdef RICH
-    vec4 fine = texture(grain, TURN * (at + farOrigin + drift * 1.5) / 32768., .7) - .5;
-    puffs = fine.a * .06 + fine.r * .09;
+    vec4 fine = texture(grain, TURN * (at + farOrigin + drift * 1.5) / 32768., -.5) - .5;
+    puffs = fine.a * .1 + fine.r * .11;
 #endif
     shape += puffs;
     // Thick cloud is grey underneath, and so is the side that faces away from the sun.
-    float shade = smoothstep(-.02, .22, cloudiness(at + sun.xz * 400., 1.5) * .6 + shape * .6 + puffs);
-    vec3 cloud = mix(horizon, zenith, .35) * .8 + sunlight * (.42 - .35 * shade) * (1. + 1.5 * sunward(ray));
-    float cover = smoothstep(-.03, .15, shape);
+    float shade = smoothstep(0., .3, cloudiness(at + sun.xz * 400., 1.5) * .6 + shape * .6 + puffs);
+    vec3 cloud = mix(horizon, zenith, .35) * .8 + sunlight * (.52 - .46 * shade) * (1. + 1.5 * sunward(ray));
+    float cover = smoothstep(-.05, .19, shape);
     cover *= cover * smoothstep(.015, .22, rise) * min(cloudCover * 12., .97);
 
     // Noise of one display step hides the bands of a slow gradient.

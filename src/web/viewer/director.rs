@@ -269,7 +269,7 @@ impl Director {
             let coarse = Lens { range: lens.range.min(1.5), ..lens };
             let mut draws = Selection::new(&scenery.streamer.cache, &coarse).draws;
             draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
-            let finish = Finish { cells: 16, rich: false, ..finish };
+            let finish = Finish { cells: 32, rich: false, ..finish };
             subject(Lens { eye: lens.eye.reflected(level), ..coarse }, draws, Mode::Reflection, finish)
         });
         let mut picture = subject(lens, selection.draws, mode, finish);
