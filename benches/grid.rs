@@ -1,12 +1,20 @@
 //! Perlin fBm on a grid, natively and on one thread, beside the grid mode of the `quick-noise` crate.
 
+/// With the crate's run-time choice of instructions. Without that, a portable build of it is many times slower.
+#[cfg(not(target_arch = "wasm32"))]
+#[quick_noise::simd::dispatch_simd(A)]
+fn quick_noise_grid(x: f64, size: usize, scale: f32, octaves: usize, out: &mut [f32]) {
+    let grid = quick_noise::Grid::<2, A>::new(size, size).sample_position(x, 0.0);
+    let noise = grid.builder::<quick_noise::Fbm, quick_noise::Perlin>();
+    noise.octaves(octaves).frequency(1.0 / scale).amplitude(100.0).fill(out);
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
     use std::hint::black_box;
     use std::time::Instant;
 
     use endless_terrain::terrain::{Grid, Settings, World};
-    use quick_noise::{Fbm, Perlin};
 
     const SAMPLES_IN_TURN: usize = 1 << 20;
     const TURNS: usize = 41;
@@ -21,10 +29,7 @@ fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
         let json = format!(r#"{{ "layers": [{{ "scale": {scale}, "octaves": {octaves}, "amplitude": 100 }}] }}"#);
         let world = World::new(Settings::from_json(&json)?)?;
         let ours = |x: f64, out: &mut [f32]| world.heights(&Grid::square(x, 0.0, size, 1.0), 0.0, out);
-        let theirs = |x: f64, out: &mut [f32]| {
-            let grid = quick_noise::Grid::<2>::new(size, size).sample_position(x, 0.0);
-            grid.builder::<Fbm, Perlin>().octaves(octaves).frequency(1.0 / scale as f32).amplitude(100.0).fill(out);
-        };
+        let theirs = |x: f64, out: &mut [f32]| quick_noise_grid(x, size, scale as f32, octaves, out);
         let (mut out, calls) = (vec![0.0; size * size], SAMPLES_IN_TURN / (size * size));
         let mut times = [Vec::new(), Vec::new()];
         // The two take turns, so that a change in the machine's speed falls on both.
