@@ -140,3 +140,32 @@ test('the view comes back by itself after the context is lost', async ({ open, p
   expect(await page.evaluate(() => window.contexts.length)).toBe(1);
   expect(warnings.filter((text) => !/performance|stall/i.test(text))).toEqual([]);
 });
+
+test('a renderer that is taken for a GPU gives the same picture, and steps down when it proves slow', async ({
+  open,
+  page,
+}) => {
+  const html = widget('preset="classic" view="0 0 900 0 -30"', [560, 315]);
+  await open(html);
+  const expected = await picture(await settled(page));
+  await page.addInitScript(() => {
+    const { getParameter, getSyncParameter, fenceSync } = WebGL2RenderingContext.prototype;
+    Object.assign(WebGL2RenderingContext.prototype, {
+      getParameter(name) {
+        return name === 0x9246 ? 'A graphics card' : getParameter.call(this, name);
+      },
+      // However fast the machine is, each picture seems to take 150 ms.
+      fenceSync(...how) {
+        return Object.assign(fenceSync.apply(this, how), { due: performance.now() + 150 });
+      },
+      getSyncParameter(sync, name) {
+        return performance.now() < sync.due ? this.UNSIGNALED : getSyncParameter.call(this, sync, name);
+      },
+    });
+  });
+  await open(html);
+  const terrain = await settled(page);
+  expect(difference(expected, await picture(terrain))).toBeLessThan(1);
+  await terrain.evaluate((terrain) => terrain.play());
+  await expect.poll(() => terrain.evaluate((terrain) => terrain.stats.width)).toBe(480);
+});
