@@ -149,7 +149,7 @@ export class World {
   }
 
   /** `size²` heights, in rows from north to south. Each is exactly what `heightAt` gives there. */
-  heightmap(options: types.Region & types.CallOptions): Promise<Float32Array<ArrayBuffer>> {
+  heightmap(options: types.HeightmapOptions): Promise<Float32Array<ArrayBuffer>> {
     return this.#call((calls) => calls.heightmap(this.#subject, options));
   }
 

@@ -18,6 +18,25 @@ test('a heightmap equals heightAt, split over workers or inline', async () => {
   assert.equal(world.heightAt(...pairs[123_456]), heights[123_456]);
 });
 
+test('a heightmap can be written into part of an array', async () => {
+  for (const [subject, size] of [
+    [world, 400],
+    [world, 9],
+    [inline, 400],
+    [inline, 9],
+  ]) {
+    const whole = new Float32Array(size * size + 2).fill(-1);
+    const into = whole.subarray(1, -1);
+    assert.equal(await subject.heightmap({ size, into }), into);
+    assert.ok(sameBits(into, await subject.heightmap({ size })) && whole[0] === -1 && whole.at(-1) === -1);
+  }
+  await assert.rejects(world.heightmap({ size: 3, into: new Float32Array(8) }), /number of heights is 8/);
+  const into = new Float32Array(9);
+  const filled = world.heightmap({ size: 3, into });
+  structuredClone(into, { transfer: [into.buffer] });
+  await assert.rejects(filled, /into was transferred/);
+});
+
 test('a mesh is the same fused, chained to a heightmap, and inline', async () => {
   const region = { x: -100, z: 50, size: 200, spacing: 3 };
   const [fused, heights] = await Promise.all([world.mesh(region), world.heightmap(region)]);

@@ -70,7 +70,12 @@ export function connect(report: (message: Report) => void): (order: Order) => vo
           report(['sample', region, channels]);
         }),
     });
-    return [JSON.parse(sidecar), files.list()];
+    const list = files.list();
+    // A blob that the browser had no room for looks whole until it is read.
+    await Promise.all(list.map(({ blob }) => blob.slice(-1).arrayBuffer())).catch(() => {
+      throw new Error('the browser has no room for files this large; export fewer samples, or use the program');
+    });
+    return [JSON.parse(sidecar), list];
   }
 
   return async (order) => {

@@ -6,6 +6,7 @@ import { MeshStream } from './stream.ts';
 import type * as types from './types.ts';
 
 const REGION = ['x', 'z', 'size', 'spacing'];
+const HEIGHTMAP = [...REGION, 'into'];
 const EXPORT = [...REGION, 'format', 'for', 'maps', 'extent', 'center', 'range', 'tiles', 'tile', 'name'];
 /** Numbers for each prop from `WorldCore.props`. */
 const PROP = 9;
@@ -33,17 +34,21 @@ function regionOf(engine: Engine, options: types.Region, known = REGION): Float6
   return engine.region(x, z, size, spacing);
 }
 
-export async function heightmap({ engine, core }: Subject, options: types.Region & types.CallOptions) {
-  const [heights] = await sample<[ArrayBuffer]>(core, regionOf(engine, options), Channel.heights, options);
-  return new Float32Array(heights);
+function floats<T extends Float32Array>(name: string, array: T | undefined): T | undefined {
+  if (array === undefined || array instanceof Float32Array) return array;
+  throw new TypeError(`${name} must be a Float32Array`);
+}
+
+export async function heightmap({ engine, core }: Subject, options: types.HeightmapOptions) {
+  const region = regionOf(engine, options, HEIGHTMAP);
+  const into = floats('into', options.into);
+  const [heights] = await sample<[ArrayBuffer]>(core, region, Channel.heights, options, into);
+  return into ?? new Float32Array(heights);
 }
 
 export async function mesh({ engine, core }: Subject, options: types.MeshOptions): Promise<types.Mesh> {
   const region = regionOf(engine, options, [...REGION, 'heights']);
-  const { heights } = options;
-  if (heights !== undefined && !(heights instanceof Float32Array)) {
-    throw new TypeError('heights must be a Float32Array');
-  }
+  const heights = floats('heights', options.heights);
   type Buffers = [ArrayBuffer, ArrayBuffer, ArrayBuffer, ArrayBuffer];
   const buffers = await sample<Buffers>(core, region, VERTICES | Channel.indices, options, heights);
   return {

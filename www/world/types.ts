@@ -45,6 +45,11 @@ export interface Region {
   spacing?: number;
 }
 
+export interface HeightmapOptions extends Region, CallOptions {
+  /** An array of `size²` values to fill and resolve to. A new one can take longer to allocate than to fill. */
+  into?: Float32Array<ArrayBuffer>;
+}
+
 export interface MeshOptions extends Region, CallOptions {
   /** A heightmap of the same region, which may have been edited, to build the mesh on. */
   heights?: Float32Array;

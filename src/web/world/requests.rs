@@ -83,6 +83,8 @@ pub fn prop_kinds() -> Array {
 #[wasm_bindgen]
 impl WorldCore {
     /// Computes arrays over a region. The value is a list with an `ArrayBuffer` for each of `channels`.
+    ///
+    /// A mesh is built on `heights`, and a heightmap is written into them.
     pub fn sample(
         &self,
         region: &[f64],
@@ -104,21 +106,25 @@ impl WorldCore {
             let lengths = channels.lengths(&region, &(0..row), materials).into_iter().zip(Channels::ARRAYS);
             lengths.filter(move |&(_, channel)| channels.has(channel)).map(|(length, _)| 4 * length as u32)
         };
-        // A lone part's buffers are handed over as they are.
-        let wholes: Option<Array> =
-            (runs.len() > 1).then(|| bytes_before(region.rows()).map(ArrayBuffer::new).collect());
+        let (given, into) = if channels == Channels::HEIGHTS { (None, heights) } else { (heights, None) };
+        let base = into.as_ref().map_or(0, Float32Array::byte_offset);
+        let wholes: Option<Array> = match into {
+            Some(into) => Some(Array::of1(&into.buffer())),
+            // A lone part's buffers are handed over as they are.
+            None => (runs.len() > 1).then(|| bytes_before(region.rows()).map(ArrayBuffer::new).collect()),
+        };
 
         let listener = Listener::new(callback, runs.len());
         let submit = |rows: Range<usize>| {
             let mut part = self.part(region, &rows, channels);
             let Range { start, end } = part.given_rows();
             let [start, end] = [start, end].map(|row| (row * region.cols()) as u32);
-            part.given = heights.as_ref().map(|heights| Buffer::from_js(heights.slice(start, end).buffer()));
+            part.given = given.as_ref().map(|heights| Buffer::from_js(heights.slice(start, end).buffer()));
 
             let (listener, wholes) = (listener.clone(), wholes.clone());
             let arrive = move |outcome: Result<Vec<Buffer>, JobError>| {
-                let place = |buffers| place(buffers, wholes, &mut bytes_before(rows.start)).into();
-                listener.arrive(0, outcome.map(place));
+                let offsets = &mut bytes_before(rows.start).map(|offset| base + offset);
+                listener.arrive(0, outcome.and_then(|buffers| place(buffers, wholes, offsets)).map(Into::into));
             };
             if channels == Channels::HEIGHTS {
                 self.pool.run_then(HeightmapJob(part), options, |outcome| arrive(outcome.map(|heights| vec![heights])))
@@ -185,11 +191,18 @@ impl WorldCore {
 }
 
 /// Copies a part's buffers into the whole arrays, or lets them be the whole.
-fn place(buffers: Vec<Buffer>, wholes: Option<Array>, offsets: &mut dyn Iterator<Item = u32>) -> Array {
-    let Some(wholes) = wholes else { return buffers.into_iter().map(Buffer::into_js).collect() };
+fn place(
+    buffers: Vec<Buffer>,
+    wholes: Option<Array>,
+    offsets: &mut dyn Iterator<Item = u32>,
+) -> Result<Array, JobError> {
+    let Some(wholes) = wholes else { return Ok(buffers.into_iter().map(Buffer::into_js).collect()) };
     for ((buffer, whole), offset) in buffers.into_iter().zip(wholes.iter()).zip(offsets) {
+        if whole.unchecked_ref::<ArrayBuffer>().byte_length() < offset + buffer.byte_len() as u32 {
+            return Err("into was transferred or resized before the heightmap was complete".into());
+        }
         let target = Uint8Array::new_with_byte_offset_and_length(&whole, offset, buffer.byte_len() as u32);
         buffer.copy_to_js(&target);
     }
-    wholes
+    Ok(wholes)
 }
