@@ -1,5 +1,5 @@
 // Where things are, and how the scripts run other programs.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +23,15 @@ export class Failure extends Error {}
 export function run(program, args, env = {}) {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', env: { ...process.env, ...env } });
   if (status !== 0) throw new Failure(`${[program, ...args].join(' ')} failed${error ? `: ${error.message}` : ''}`);
+}
+
+/**
+ * Runs a program and returns what it prints.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function capture(program, args) {
+  return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
 }
 
 /**

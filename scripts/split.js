@@ -1,16 +1,15 @@
 // Splits the view module in two with binaryen's wasm-split, so that a first view downloads only the code that it runs.
 // Both files share one memory and one table; www/wasm/split.ts joins them again.
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { root } from './shell.js';
+import { capture, root } from './shell.js';
 
 /**
  * Functions that no preset's first view calls, by their Rust paths or export names. They go to the second file, with
  * all that only they call. A wrong entry costs a download, never correctness, and the size test notices it.
  */
-export const DEFERRED = [
+const DEFERRED = [
   // `World`'s queries and requests, and the jobs behind them.
   /terrain::(products::(jobs|region|channels|mesh)|route)|World>::raycast|Viewer>::cast/,
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
@@ -19,10 +18,12 @@ export const DEFERRED = [
   /terrain::(field::image|noise::library|settings::(update|references::explain))|draft_setRaster|World>::same_ground/,
   /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|draft::refusal/,
   /serde_core::de::(Unexpected|WithDecimalPoint)|::invalid_type|core::fmt::(float|write|Formatter)|alloc::fmt::format/,
+  /render::program::log|settings::drop_orphan_props|<char as core::fmt::Display>|String as core::fmt::Write>/,
   // Moving: input, flights, tours, walks and travellers.
   /sim::(autopilot|input|scene::Glide|view::out_of_range)|Rig>::steer|Camera>::towards|convert::misshapen/,
   /State>::(fly|walk|visit|begin|set_alarm|skip_to|advance_journey|run_visits|change_world)/,
-  /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|Sketch>::stroke|render::strokes/,
+  /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|web::viewer::overlay|render::strokes/,
+  /Governor>::record|::evict_oldest|Motion>::glide|>::relight/,
   /^pilothandle_(key|drag|zoom|reset|flyTo|walkTo|follow|play|pause|next|previous|set(Figures|Stops))/,
   // Futures, which only the above use, and the editor's look into the pool.
   /async_task::|Dispatcher>::spawn|dispatcher::(remote::Remote|task::Waiters)>/,
@@ -34,9 +35,6 @@ const SHARED = /^<?(core::(ptr|iter)|alloc)::/;
 
 /** A function with less text than this is not worth a placeholder, and may be one that the compiler has merged. */
 const SMALLEST_DEFERRED = 1200;
-
-/** @type {(program: string, args: string[]) => string} */
-const capture = (program, args) => execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
 
 /** @param {string} file */
 const compile = (file) => new WebAssembly.Module(readFileSync(file));
@@ -75,7 +73,8 @@ function deferredFunctions(file) {
 }
 
 /**
- * The glue, with the short names that the wasm now has, and with the placeholders among its imports.
+ * The glue, with the short names that the wasm now has. Its `init` adds the placeholders to the imports, and takes
+ * only a compiled module, which is all that the page and its workers pass.
  * @param {string} glue
  * @param {object} wasm
  * @param {Map<string, string>} wasm.names long to short
@@ -89,12 +88,13 @@ function rewriteGlue(glue, { names, imports, join, build }) {
   const renamed = glue
     .replace(/\bwasm\.(\w+)/g, (text, name) => (names.has(name) ? `wasm.${names.get(name)}` : text))
     .replace(/^( +)(__wb\w+):/gm, (text, indent, name) => (names.has(name) ? `${indent}${names.get(name)}:` : text))
-    .replace('function __wbg_get_imports(', 'function importsByModule(');
+    .replace(/^export \{ initSync.*/m, '');
   return `${renamed}
 ${join}
-function __wbg_get_imports() {
-  const all = Object.assign({}, ...Object.values(importsByModule()));
-  return { a: { ...all, ${aliases.join(', ')} }, ${build}: split.placeholders };
+export default async function init({ module_or_path: module }) {
+  const all = Object.assign({}, ...Object.values(__wbg_get_imports()));
+  const imports = { a: { ...all, ${aliases.join(', ')} }, ${build}: split.placeholders };
+  return wasm ?? __wbg_finalize_init(await WebAssembly.instantiate(module, imports), module);
 }
 `;
 }
@@ -116,7 +116,16 @@ export function splitModule(folder, name) {
   const names = new Map([...renames.matchAll(/^(\S+) => (\S+)$/gm)].map(([, from, to]) => [String(from), String(to)]));
   writeFileSync(list, deferredFunctions(first).join('\n'));
   const namespaces = ['--placeholder-namespace', build, '--import-namespace', build];
-  capture('wasm-split', [first, `--split-funcs=@${list}`, ...namespaces, '-o1', first, '-o2', rest]);
+  capture('wasm-split', [
+    first,
+    `--split-funcs=@${list}`,
+    ...namespaces,
+    '--placeholdermap',
+    '-o1',
+    first,
+    '-o2',
+    rest,
+  ]);
 
   // wasm-split adds the table of placeholders last.
   const table = WebAssembly.Module.exports(compile(first)).findLast((entry) => entry.kind === 'table')?.name;

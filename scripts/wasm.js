@@ -1,8 +1,10 @@
 // Compiles wasm modules: Cargo, then wasm-bindgen, then wasm-opt.
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { reorderFunctions } from './reorder.js';
 import { cargoTarget, generated, run } from './shell.js';
-import { DEFERRED, splitModule } from './split.js';
+import { splitModule } from './split.js';
 import { unlessFresh } from './stamp.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -21,10 +23,22 @@ const THREAD_FLAGS = [
   ),
 ];
 
-/** A panic is a bare trap, which leaves out its messages, their formatting and every source path. */
-const SIZE_FLAGS = ['-Zunstable-options', '-Cpanic=immediate-abort', '-Zlocation-detail=none', '-Zfmt-debug=none'];
+const RELEASE_FLAGS = [
+  // A panic is a bare trap, which leaves out its messages and their formatting.
+  ...['-Zunstable-options', '-Cpanic=immediate-abort', '-Zlocation-detail=none', '-Zfmt-debug=none'],
+  // Some dependencies name their source files, which would give away the builder's folders.
+  `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`,
+];
 
-const WASM_OPT_FLAGS = ['-Oz', '--strip-debug', '--strip-producers', '--strip-target-features'];
+/** The lowest addresses are the far end of the stack, which makes it sound to call them unused. */
+const WASM_OPT_FLAGS = [
+  '--low-memory-unused',
+  '-Oz',
+  '--converge',
+  '--strip-debug',
+  '--strip-producers',
+  '--strip-target-features',
+];
 
 /**
  * The environment for one kind of wasm build. A change of flags rebuilds every dependency, so each kind has its own
@@ -34,7 +48,7 @@ const WASM_OPT_FLAGS = ['-Oz', '--strip-debug', '--strip-producers', '--strip-ta
  */
 export function cargoEnvironment({ threads = false, release = false }) {
   if (!threads && !release) return { CARGO_TARGET_DIR: cargoTarget };
-  const flags = [...(threads ? THREAD_FLAGS : ['-Ctarget-feature=+simd128']), ...(release ? SIZE_FLAGS : [])];
+  const flags = [...(threads ? THREAD_FLAGS : ['-Ctarget-feature=+simd128']), ...(release ? RELEASE_FLAGS : [])];
   return {
     CARGO_TARGET_DIR: join(cargoTarget, `${threads ? 'threads' : 'plain'}${release ? '-release' : ''}`),
     CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
@@ -67,12 +81,17 @@ export function buildModule(name, { release = true, features = name, example, th
   const artifact = example ? join('examples', example.replaceAll('-', '_')) : 'endless_terrain';
   const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, profile, artifact);
 
-  unlessFresh({ name, output, recipe: [cargo, env, bindgen, WASM_OPT_FLAGS, DEFERRED.map(String)] }, () => {
+  const recipe = ['wasm.js', 'split.js', 'reorder.js'].map((script) =>
+    readFileSync(new URL(script, import.meta.url), 'utf8'),
+  );
+  unlessFresh({ name, output, recipe: [cargo, env, recipe] }, () => {
     run('cargo', cargo, env);
     rmSync(folder, { recursive: true, force: true });
     run('wasm-bindgen', [...bindgen, `${compiled}.wasm`]);
-    const files = release && name === 'view' ? splitModule(folder, name) : [output];
+    const isFirstView = release && name === 'view';
+    const files = isFirstView ? splitModule(folder, name) : [output];
     if (release) for (const file of files) run('wasm-opt', [...WASM_OPT_FLAGS, file, '-o', file]);
+    if (isFirstView) reorderFunctions(output);
     return `${compiled}.d`;
   });
   return folder;

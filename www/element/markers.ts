@@ -1,4 +1,5 @@
 // <terrain-marker at="x z [height]"> pins its content to the ground.
+import css from './markers.css' with { type: 'text' };
 import type { Stage } from './stage.ts';
 
 interface Pin {
@@ -22,8 +23,8 @@ function parsePlace(at: string | null): [number, number, number] {
   return [x, z, height];
 }
 
-export function markers(stage: Stage): void {
-  const layer = stage.add(stage.frame, 'div', 'markers');
+export function markers(stage: Stage, layer: HTMLElement): void {
+  stage.addStyles(css);
   const pins = new Map<Element, Pin>();
 
   function createPin(marker: Element): Pin {
@@ -74,4 +75,5 @@ export function markers(stage: Stage): void {
   stage.on('world', () => pins.forEach(ground));
   stage.on('frame', position);
   readChildren();
+  position();
 }

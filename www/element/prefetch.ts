@@ -2,16 +2,15 @@
 import { loadRest } from '../engine/rest.ts';
 import type { Stage } from './stage.ts';
 
-/** Whether a widget's first view already does more: it moves by itself, or has stops or markers. */
+/** Whether a widget's first view already does more: it moves by itself, or has stops. */
 export const isLively = (host: Element): boolean =>
-  host.hasAttribute('autoplay') ||
-  host.hasAttribute('room') ||
-  host.querySelector('terrain-stop, terrain-marker') !== null;
+  host.hasAttribute('autoplay') || host.hasAttribute('room') || host.querySelector('terrain-stop') !== null;
 
 export function prefetch(stage: Stage): void {
   const { frame, host, signal } = stage;
   // A failure shows when the code is needed, which tries again.
   const fetchRest = () => loadRest(stage.engine).catch(() => {});
   for (const type of ['pointerover', 'focusin']) frame.addEventListener(type, fetchRest, { signal, once: true });
-  for (const type of ['attribute', 'children']) stage.on(type, () => isLively(host) && fetchRest());
+  stage.on('attribute', fetchRest);
+  stage.on('children', () => isLively(host) && fetchRest());
 }

@@ -7,7 +7,6 @@ import css from './chrome.css' with { type: 'text' };
 import { engagement } from './engagement.ts';
 import type { Inputs } from './inputs.ts';
 import { keyboard } from './keyboard.ts';
-import { markers } from './markers.ts';
 import { options, workerCount } from './options.ts';
 import { Picture } from './picture.ts';
 import { pointer } from './pointer.ts';
@@ -56,6 +55,7 @@ export class Stage {
   readonly source: WorldSource;
   readonly commands: Commands;
   readonly #listeners = new Map<string, ((detail: never) => void)[]>();
+  #awaitingMarkers = false;
 
   constructor(shell: Shell, inputs: Inputs, engine: Engine, file: SettingsFile, signal: AbortSignal) {
     this.shell = shell;
@@ -77,7 +77,7 @@ export class Stage {
 
     this.picture = new Picture(this);
     this.source = new WorldSource(this, file);
-    markers(this);
+    this.#loadMarkers();
     this.toolbar = this.add(this.frame, 'div', 'toolbar');
     prefetch(this);
     const engaged = engagement(this);
@@ -149,7 +149,8 @@ export class Stage {
   }
 
   isSettled(): boolean {
-    return this.shell.state === 'drawn' && !this.source.busy && this.picture.isSized() && this.viewer.isSettled();
+    const waiting = this.source.busy || this.#awaitingMarkers;
+    return this.shell.state === 'drawn' && !waiting && this.picture.isSized() && this.viewer.isSettled();
   }
 
   stats(): Partial<Stats> {
@@ -203,6 +204,27 @@ export class Stage {
     );
     button.addEventListener('click', onClick);
     return button;
+  }
+
+  /** Their code is fetched for the first marker, and the view is not settled until it has come. */
+  #loadMarkers(): void {
+    const layer = this.add(this.frame, 'div', 'markers');
+    let wanted = false;
+    const load = async () => {
+      if (wanted || !this.host.querySelector('terrain-marker')) return;
+      wanted = this.#awaitingMarkers = true;
+      try {
+        const [{ markers }] = await Promise.all([import('./markers.ts'), this.loadRest()]);
+        if (!this.signal.aborted) markers(this, layer);
+      } catch (error) {
+        wanted = false;
+        this.report('load', error);
+      }
+      this.#awaitingMarkers = false;
+      this.shell.outcomes.check();
+    };
+    this.on('children', load);
+    load();
   }
 
   /** A frame must be taken at once. Other events wait until the engine's call has ended, so listeners may call it. */

@@ -36,6 +36,7 @@ export function splitModule(build: string, table: string, loaded: () => Loaded) 
 
   function call(index: number, args: unknown[]): unknown {
     const { exports, module } = loaded();
+    console.debug(`endless-terrain: blocking on deferred function ${index}`);
     link(new WebAssembly.Module(readNow(String(module.rest))));
     return (exports[table] as WebAssembly.Table).get(index)(...args);
   }

@@ -1,0 +1,91 @@
+// From navigation to the first terrain, beside a page that draws one WebGL2 triangle; and what that downloads.
+import { downloaded } from '../tests/support/download.js';
+import { barePage, host } from '../tests/support/host.js';
+import { median, table, times, withBrowser } from './support/index.js';
+
+const RUNS = 7;
+const VIEWPORT = { width: 800, height: 450 };
+
+// Both pages stop the clock alike: they read a pixel back, which waits for the GPU, in the frame that is drawn.
+const TRIANGLE = `
+  const canvas = Object.assign(document.createElement('canvas'), { width: innerWidth, height: innerHeight });
+  document.body.append(canvas);
+  const gl = canvas.getContext('webgl2');
+  const program = gl.createProgram();
+  for (const [type, body] of [
+    [gl.VERTEX_SHADER, 'void main() { gl_Position = vec4(gl_VertexID - 1, gl_VertexID % 2 * 2 - 1, 0, 1); }'],
+    [gl.FRAGMENT_SHADER, 'out lowp vec4 color; void main() { color = vec4(1, 0, 0, 1); }'],
+  ]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, '#version 300 es\\n' + body);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  await new Promise(requestAnimationFrame);
+  gl.drawArrays(gl.TRIANGLES, 0, 3);
+  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  window.first = performance.now();`;
+
+const TERRAIN = `
+  document.addEventListener('load', async ({ target }) => {
+    if (target.localName !== 'endless-terrain') return;
+    const gl = target.shadowRoot.querySelector('canvas').getContext('webgl2');
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    window.first = performance.now();
+  }, true);`;
+
+const terrainPage = (attributes) =>
+  barePage(
+    `<script>${TERRAIN}</script><endless-terrain ${attributes} style="position:fixed;inset:0"></endless-terrain>`,
+  );
+
+const PAGES = {
+  'One triangle': barePage('', '/triangle.js'),
+  'alpine, the default': terrainPage(''),
+  'islands, seed 90210': terrainPage('preset="islands" seed="90210"'),
+  'classic, seed 4471': terrainPage('preset="classic" seed="4471"'),
+};
+
+const routes = Object.fromEntries(Object.values(PAGES).map((html, index) => [`/${index}`, html]));
+const site = await host({
+  routes: { ...routes, '/triangle.js': TRIANGLE },
+  headers: { 'Cache-Control': 'max-age=600' },
+});
+
+await withBrowser(async ({ browser }) => {
+  const samples = Object.keys(PAGES).map(() => ({ first: [], settled: [] }));
+  // The pages take turns, so that a slow spell of the machine falls on all. The first round warms the browser up.
+  for (let run = 0; run <= RUNS; run++) {
+    for (const [index, { first, settled }] of samples.entries()) {
+      const page = await browser.newPage({ viewport: VIEWPORT });
+      await page.goto(`${site.url}/${index}`);
+      const drawn = await (await page.waitForFunction(() => window.first, null, { polling: 100 })).jsonValue();
+      if (run > 0) first.push(drawn);
+      if (run === RUNS) {
+        await page.evaluate(() => document.querySelector('endless-terrain')?.settled());
+        settled.push(index > 0 ? await page.evaluate(() => performance.now()) : '');
+      }
+      await page.close();
+    }
+  }
+  const floor = median(samples[0].first);
+  table(
+    `Start-up at ${VIEWPORT.width}×${VIEWPORT.height}, empty cache, median of ${RUNS} (target: within 3× one triangle)`,
+    ['Page', 'First picture, ms', 'Against one triangle', 'Settled, ms (one run)'],
+    Object.keys(PAGES).map((name, index) => {
+      const { first, settled } = samples[index];
+      return [name, median(first), times(median(first) / floor), settled[0]];
+    }),
+  );
+});
+
+const sizes = Object.entries(downloaded(site));
+const total = sizes.reduce((sum, [, bytes]) => sum + bytes, 0);
+table(
+  'Downloaded up to the first settled view (limits: 144,000 in all, 12,000 for endless-terrain.js)',
+  ['File', 'Gzipped bytes'],
+  [...sizes, ['All', total]],
+);
+site.stop();
