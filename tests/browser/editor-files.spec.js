@@ -41,7 +41,7 @@ test('a broken file names its cause and loses nothing', async ({ editor, allowEr
   const cases = [
     ['a.json', '{\n  "seed": 1,\n  oops\n}', /not valid JSON.*line 3/],
     ['b.json', '{ "sealevl": 4 }', /sealevl.*seaLevel/],
-    ['c.json', '{ "version": 7 }', /version 7 needs a newer/],
+    ['c.json', '{ "version": 7 }', /version: expected 1.*got 7/],
     ['d.json', '', /not valid JSON/],
     ['e.json', '{ "images": [{ "src": "absent.png" }] }', /absent\.png.*404.*open both files together/],
     ['f.json', '{ "images": [{ "src": "data:;base64,%%" }] }', /images\.0\.src.*not a valid data URL/],
