@@ -3,7 +3,7 @@ import { downloaded } from '../tests/support/download.js';
 import { barePage, host } from '../tests/support/host.js';
 import { median, table, times, withBrowser } from './support/index.js';
 
-const RUNS = 7;
+const RUNS = 5;
 const VIEWPORT = { width: 800, height: 450 };
 
 // Both pages stop the clock alike: they read a pixel back, which waits for the GPU, in the frame that is drawn.

@@ -23,7 +23,7 @@ const DEFERRED = [
   /sim::(autopilot|input|scene::Glide|view::out_of_range)|Rig>::steer|Camera>::towards|convert::misshapen/,
   /State>::(fly|walk|visit|begin|set_alarm|skip_to|advance_journey|run_visits|change_world)/,
   /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|overlay::(sketch|Sketch>::stroke)|render::strokes/,
-  /Governor>::record|::evict_oldest|Motion>::glide|>::relight/,
+  /Governor>::record|Motion>::glide|>::relight/,
   /^pilothandle_(key|drag|zoom|reset|flyTo|walkTo|follow|play|pause|next|previous|set(Figures|Stops))/,
   // Futures, which only the above use, and the editor's look into the pool.
   /async_task::|Dispatcher>::spawn|dispatcher::(remote::Remote|task::Waiters)>/,

@@ -5,7 +5,7 @@ const MARGIN = '300px';
 
 let preloaded = false;
 
-/** Calls `start` once `host` is near the viewport and rendered, unless `signal` aborts first. */
+/** Calls `start`, perhaps twice, when `host` is near the viewport and rendered, unless `signal` aborts first. */
 export function whenNear(host: Element, signal: AbortSignal, start: () => void): void {
   const options = { rootMargin: MARGIN, scrollMargin: MARGIN };
   const observer = new IntersectionObserver((entries) => {
@@ -14,6 +14,11 @@ export function whenNear(host: Element, signal: AbortSignal, start: () => void):
     start();
   }, options);
   observer.observe(host);
+  // The observer's first report is a frame or two away, which a widget in plain sight need not wait for.
+  queueMicrotask(() => {
+    const { top, bottom, left, right } = host.getBoundingClientRect();
+    if (bottom > 0 && top < innerHeight && right > 0 && left < innerWidth && host.checkVisibility?.()) start();
+  });
   signal.addEventListener('abort', () => observer.disconnect());
 }
 
