@@ -45,6 +45,9 @@ test('the terrain comes first, then the panel, then thumbnails drawn by the prod
   await expect(page.getByRole('button', { name: 'Alpine' })).toHaveAttribute('aria-pressed', 'true');
   await expect(page.locator('#stats')).toContainText(/workers × \d+.*[1-9]\d* chunks.*triangles.* ms/);
 
+  await expect(editor.terrain.locator('[part=hint]')).toBeVisible();
+  await expect(editor.terrain.locator('[part=hint]')).toContainText('W A S D');
+
   const thumbnails = page.locator('.preset img');
   await expect(thumbnails).toHaveCount(6, { timeout: 110_000 });
   const files = await thumbnails.evaluateAll((all) =>

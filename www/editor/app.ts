@@ -77,7 +77,9 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices): 
   new MutationObserver(() => refresh(root)).observe(terrain, { attributes: true });
   addEventListener('pointerdown', () => store.beginGesture(), { capture: true });
   addEventListener('keydown', ({ repeat }) => repeat || store.beginGesture(), { capture: true });
-  addEventListener('keydown', ({ key }) => key === 'Tab' && document.body.toggleAttribute('data-tabbed', true));
+  terrain.addEventListener('viewchange', ({ detail }) => {
+    if (detail.source === 'user') document.body.toggleAttribute('data-moved', true);
+  });
   return address;
 }
 
