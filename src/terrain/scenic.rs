@@ -124,7 +124,9 @@ impl Survey {
             }
         }
         let ground = rays[0][0];
-        let eye = ground + ((summit - ground) * 0.5).max(spacing * 0.6);
+        // Low relief, such as dunes, shows its pattern only from above its crests.
+        let least_lift = (spacing * 0.6).max((spacing * 2.4).min(140.0));
+        let eye = ground + ((summit - ground) * 0.5).max(least_lift);
         let (mut relief, mut depth, mut water, mut skyline) = (0.0, 0.0, 0.0, 0.0);
         for ray in &rays {
             let mut horizon = f32::MIN;
