@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { bundleModule, bundleSite } from './bundle.js';
 import { writeDeclarations } from './declarations.js';
 import { writeManifest } from './manifest.js';
-import { cargoTarget, dist, Failure, generated, root, run } from './shell.js';
+import { cargoTarget, dist, Failure, generated, run } from './shell.js';
 import { unlessFresh } from './stamp.js';
 import { buildModule, MODULES } from './wasm.js';
 
@@ -13,7 +13,6 @@ const schema = join(generated, 'world.schema.json');
 
 /** Writes the JSON Schema and the TypeScript types of the world settings, both from the Rust definitions. */
 function generateSchema() {
-  if (!existsSync(join(root, 'examples/schema.rs'))) return;
   const cargo = ['run', '--example', 'schema', '--', schema, join(generated, 'settings.d.ts')];
   unlessFresh({ name: 'schema', output: schema, recipe: cargo }, () => {
     run('cargo', cargo);

@@ -7,9 +7,6 @@ import { dist, filesIn, generated, root } from './shell.js';
 /** Output name to source. Code that they share, or import on demand, goes to chunks beside them. */
 const ENTRIES = { 'endless-terrain': 'www/endless-terrain.ts', world: 'www/world.ts', editor: 'www/editor/main.ts' };
 
-/** @param {string} path */
-const exists = (path) => existsSync(join(root, path));
-
 /**
  * Minifies the style sheets that are imported as text, which esbuild would leave as they are.
  * @type {import('esbuild').Plugin}
@@ -54,7 +51,8 @@ function commonOptions(release) {
  */
 export async function bundleModule(name, release) {
   const [entry, wasm] = [`www/wasm/${name}.ts`, join(generated, 'wasm', name, `${name}_bg.wasm`)];
-  if (!exists(entry) || !existsSync(wasm)) return;
+  // A development build may have left this module out.
+  if (!existsSync(wasm)) return;
   await build({ ...commonOptions(release), entryPoints: [entry], outdir: join(dist, 'wasm') });
   for (const file of filesIn(`build/wasm/${name}`, '_bg.wasm')) {
     copyFileSync(join(root, file), join(dist, 'wasm', basename(file).replace('_bg', '')));
@@ -84,20 +82,29 @@ function importInParallel(script, outputs) {
 }
 
 /**
+ * Puts back the comments, lost in minifying, that tell users' bundlers to leave an `import()` of a URL alone.
+ * @param {string} script
+ */
+function markUrlImports(script) {
+  const code = readFileSync(join(root, script), 'utf8');
+  const marked = code.replace(/\bimport\(([\w$]+)\)/g, 'import(/* webpackIgnore: true */ /* @vite-ignore */ $1)');
+  writeFileSync(join(root, script), marked);
+}
+
+/**
  * Writes the entry scripts, their chunks and the page.
  * @param {boolean} release
  */
 export async function bundleSite(release) {
-  const entryPoints = Object.fromEntries(Object.entries(ENTRIES).filter(([, source]) => exists(source)));
   const { metafile } = await build({
     ...commonOptions(release),
-    entryPoints,
+    entryPoints: ENTRIES,
     outdir: dist,
     splitting: true,
     metafile: true,
   });
-  if ('endless-terrain' in entryPoints) importInParallel('dist/endless-terrain.js', metafile.outputs);
-  if (!exists('index.html')) return;
+  importInParallel('dist/endless-terrain.js', metafile.outputs);
+  for (const output of Object.keys(metafile.outputs)) if (output.endsWith('.js')) markUrlImports(output);
   // In the checkout the page finds its scripts in dist/. There, they are beside it.
   writeFileSync(join(dist, 'index.html'), readFileSync(join(root, 'index.html'), 'utf8').replaceAll('./dist/', './'));
 }

@@ -28,10 +28,11 @@ async function startFirefox() {
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'inherit'], detached: true });
   const address = await new Promise((resolve, reject) => {
     child.on('error', reject).on('exit', () => reject(new Error('geckodriver ended')));
-    child.stdout.on('data', (text) => /Listening on/.test(text) && resolve(String(text).match(/[\d.]+:\d+/)[0]));
+    child.stdout.on('data', (text) => /Listening on 127/.test(text) && resolve(String(text).match(/[\d.]+:\d+/)[0]));
   });
   const call = async (method, path, body) => {
-    const response = await fetch(`http://${address}/session${path}`, { method, body: JSON.stringify(body) });
+    const headers = { 'Content-Type': 'application/json' };
+    const response = await fetch(`http://${address}/session${path}`, { method, headers, body: JSON.stringify(body) });
     const { value } = await response.json();
     if (!response.ok) throw new Error(value.message);
     return value;

@@ -23,7 +23,10 @@ export const test = base.extend({
   allowErrors: [
     async ({ context }, use) => {
       const [errors, allowed] = [[], []];
-      context.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+      context.on('console', (message) => {
+        // The browser asks every site for an icon, whether or not it names one.
+        if (message.type() === 'error' && !message.location().url.endsWith('/favicon.ico')) errors.push(message.text());
+      });
       context.on('weberror', (event) => errors.push(event.error().stack || String(event.error())));
       await use((...patterns) => allowed.push(...patterns));
       expect(errors.filter((text) => !allowed.some((pattern) => pattern.test(text)))).toEqual([]);
