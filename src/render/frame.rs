@@ -6,7 +6,7 @@ use crate::stream::{Finish, Lens, height_scale, light_direction};
 use crate::terrain::World;
 
 /// Optical depth of one metre of air at sea level, when `light.haze` is 1.
-const HAZE: f32 = 1.0 / 40_000.0;
+pub const HAZE: f32 = 1.0 / 40_000.0;
 /// Metres a second, east and south.
 const WIND: [f32; 2] = [-7.0, 3.0];
 /// Every texture laid over the map repeats within one of these many metres, so a shader needs the camera's position

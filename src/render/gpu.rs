@@ -20,15 +20,14 @@ pub struct Gpu {
     cards: OnceCell<Cards>,
     strokes: OnceCell<StrokeBuffer>,
     frame: Buffer,
-    _grain: Texture,
+    grain: OnceCell<Texture>,
+    is_software: bool,
 }
 
 impl Gpu {
     pub(super) fn new(gl: &Gl, is_software: bool) -> Self {
         let frame = Buffer::filled(gl, Gl::UNIFORM_BUFFER, &[0; size_of::<Frame>()], Gl::DYNAMIC_DRAW);
         gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&frame));
-        let grain = grain::texture(gl, is_software);
-        grain.bind(Unit::Grain);
         gl.enable(Gl::DEPTH_TEST);
         gl.depth_func(Gl::LEQUAL);
         Self {
@@ -39,7 +38,8 @@ impl Gpu {
             cards: OnceCell::new(),
             strokes: OnceCell::new(),
             frame,
-            _grain: grain,
+            grain: OnceCell::new(),
+            is_software,
         }
     }
 
@@ -48,7 +48,9 @@ impl Gpu {
         Texture::upload(&self.gl, width, pixels)
     }
 
+    /// Gives the shaders what `frame.glsl` declares.
     pub(super) fn set_frame(&self, frame: &Frame) {
+        self.grain.get_or_init(|| grain::texture(&self.gl, self.is_software)).bind(Unit::Grain);
         self.gl.bind_buffer(Gl::UNIFORM_BUFFER, Some(&self.frame));
         self.gl.buffer_data_with_u8_array(Gl::UNIFORM_BUFFER, bytemuck::bytes_of(frame), Gl::DYNAMIC_DRAW);
     }

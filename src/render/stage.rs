@@ -1,6 +1,6 @@
 //! The page's one GL context, and getting it back when it is lost.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use js_sys::{Function, JSON, Reflect};
@@ -23,6 +23,8 @@ pub struct Stage {
     pub canvas: HtmlCanvasElement,
     /// The processor does the GPU's work, and so competes with the page and the workers.
     pub is_software: bool,
+    /// No viewer has drawn anything yet, so neither workers nor shaders are ready.
+    pub is_cold: Cell<bool>,
     gl: Gl,
     gpu: RefCell<Weak<Gpu>>,
     watchers: RefCell<Vec<Weak<dyn Fn()>>>,
@@ -58,7 +60,14 @@ impl Stage {
             let if_lost = move || drop(gl.is_context_lost().then(|| restore.call0(&extension)));
             Some(Closure::<dyn Fn()>::new(if_lost).into_js_value().unchecked_into::<Function>())
         });
-        let stage = Rc::new(Self { canvas, is_software, gl, gpu: RefCell::default(), watchers: RefCell::default() });
+        let stage = Rc::new(Self {
+            canvas,
+            is_software,
+            is_cold: Cell::new(true),
+            gl,
+            gpu: RefCell::default(),
+            watchers: RefCell::default(),
+        });
         let watched = stage.clone();
         let on_change = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             event.prevent_default();

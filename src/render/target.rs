@@ -24,11 +24,13 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(gpu: &Gpu, size: Size) -> Self {
+    /// A target that is not multisampled can start out with RGBA `pixels`.
+    #[inline(never)]
+    pub fn new(gpu: &Gpu, size: Size, pixels: Option<&js_sys::Object>) -> Self {
         let gl = &gpu.gl;
         let framebuffer = Owned::new(gl, gl.create_framebuffer(), Gl::delete_framebuffer);
         gl.bind_framebuffer(Gl::FRAMEBUFFER, Some(&framebuffer));
-        let texture = (size.samples == 0).then(|| Texture::sized(gl, size.width, size.height, None));
+        let texture = (size.samples == 0).then(|| Texture::sized(gl, size.width, size.height, pixels));
         gl.framebuffer_texture_2d(Gl::FRAMEBUFFER, Gl::COLOR_ATTACHMENT0, Gl::TEXTURE_2D, texture.as_deref(), 0);
         let colors = texture.is_none().then(|| attach(gl, size, Gl::COLOR_ATTACHMENT0, Gl::RGBA8));
         let depths = attach(gl, size, Gl::DEPTH_ATTACHMENT, Gl::DEPTH_COMPONENT24);

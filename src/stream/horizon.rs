@@ -116,7 +116,8 @@ impl Horizon {
     }
 }
 
+/// The value that lies `share` of the way between two others.
 #[inline(always)]
-fn lerp(from: f32, to: f32, share: f32) -> f32 {
+pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }

@@ -17,6 +17,7 @@ mod streamer;
 pub use bake::{Bake, height_scale, light_direction};
 pub use cache::{Cache, Resident};
 pub use eye::{Eye, Vector};
+pub use horizon::lerp;
 pub use job::register;
 pub use key::{CELLS, ChunkKey};
 pub use lens::{Lens, MAX_VIEW_DISTANCE};

@@ -7,7 +7,7 @@ void main() {
     vec4 shape = surface(1.);
     float speckle = 1.;
 #if !defined(FACETS) && !defined(PLAIN)
-    speckle += (texture(grain, (spot.xz + nearOrigin) / 32.).r - .5) * (1. - color.r);
+    speckle += (texture(grain, (spot.xz + nearOrigin) / 32.).r - .5) * (1. - color.r) * 200. / (200. + dot(spot.xyz, forward));
 #endif
     clearCanopy(color);
     float depth = seaLevel - place.w;

@@ -205,11 +205,17 @@ impl Director {
         let needs_quick = self.is_dirty || self.painted.is_none_or(|painted| !painted.is_complete);
         let grade = if is_moving || needs_quick { quick } else { still };
         let mut lens = self.lens(scenery.streamer.world(), &scene.camera, &grade);
+        if let Some(easel) =
+            self.easel.as_mut().filter(|_| self.stage.is_cold.take() && self.options.mode == Mode::Shaded)
+        {
+            easel.sketch(scenery.streamer.world(), &lens);
+        }
         let selection = scenery.select(&mut lens);
         // Next comes where the camera is going or, once it has stopped, the same view in full detail.
         let next = match scene.ahead.or(self.motion.ahead()) {
             Some(camera) => Some(self.lens(scenery.streamer.world(), &camera, &quick)),
-            None => (grade != still && !scene.busy).then(|| Lens { range: self.range(&still), ..lens }),
+            None => (grade != still && !scene.busy && !self.motion.has_leapt)
+                .then(|| Lens { range: self.range(&still), ..lens }),
         };
         self.progress = scenery.stream(&selection, next, self.range(&still));
 

@@ -2,11 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::render::{Fence, Gpu, Painting, Size, Stage, Subject, Target};
-use crate::stream::Eye;
+use js_sys::Uint8Array;
+
+use crate::render::{Fence, Gpu, Painting, Size, Stage, Subject, Target, sketch};
+use crate::stream::{Eye, Lens};
+use crate::terrain::World;
 
 /// Triangles in one slice of a picture that input may interrupt: about 50 ms of a software renderer's time.
 const SLICE: u32 = 50_000;
+const SKETCH_PIXELS: f64 = 96.0 * 54.0;
 
 /// A finished picture.
 pub struct Shown {
@@ -30,12 +34,13 @@ pub struct Easel {
     fences: Vec<Fence>,
     /// For moving pictures, for sharpened ones, and for reflections.
     targets: [Option<Rc<Target>>; 3],
+    ready: Option<Shown>,
     pub shown: Option<Shown>,
 }
 
 impl Easel {
     pub fn new(stage: Rc<Stage>, gpu: Rc<Gpu>) -> Self {
-        Self { stage, gpu, work: None, fences: Vec::new(), targets: [None, None, None], shown: None }
+        Self { stage, gpu, work: None, fences: Vec::new(), targets: [None, None, None], ready: None, shown: None }
     }
 
     pub fn gpu(&self) -> &Rc<Gpu> {
@@ -61,10 +66,20 @@ impl Easel {
         self.work = Some(Work { painting, is_interruptible: is_sharpening });
     }
 
+    /// Makes a rough picture at once, for the next [`finish`](Self::finish).
+    pub fn sketch(&mut self, world: &World, lens: &Lens) {
+        let [across, up] = lens.eye.spread;
+        let side = |ratio: f64| ((SKETCH_PIXELS * ratio).sqrt() as i32).clamp(1, 512);
+        let size = Size { width: side(across / up), height: side(up / across), samples: 0 };
+        let pixels = Uint8Array::from(sketch(world, lens, size.width as usize, size.height as usize).as_flattened());
+        let target = Rc::new(Target::new(&self.gpu, size, Some(&pixels)));
+        self.ready = Some(Shown { eye: lens.eye, triangles: 0, draw_calls: 0, target });
+    }
+
     #[inline(never)]
     fn target(&mut self, slot: usize, size: Size) -> Rc<Target> {
         let kept = self.targets[slot].take().filter(|target| target.size == size);
-        self.targets[slot].insert(kept.unwrap_or_else(|| Rc::new(Target::new(&self.gpu, size)))).clone()
+        self.targets[slot].insert(kept.unwrap_or_else(|| Rc::new(Target::new(&self.gpu, size, None)))).clone()
     }
 
     /// Abandons a picture that only sharpens the last, and says whether there was one.
@@ -101,9 +116,9 @@ impl Easel {
         let is_ready = is_sent && (!self.stage.is_software || self.has_room());
         if let Some(Work { painting, .. }) = self.work.take_if(|_| is_ready) {
             let Painting { target, subject, triangles, draw_calls, .. } = painting;
-            self.shown = Some(Shown { eye: subject.lens.eye, triangles, draw_calls, target });
+            self.ready = Some(Shown { eye: subject.lens.eye, triangles, draw_calls, target });
         }
-        is_ready
+        self.ready.take().map(|ready| self.shown = Some(ready)).is_some()
     }
 
     /// Copies the shown picture to the canvas, unless it is being drawn over. Says whether it did.

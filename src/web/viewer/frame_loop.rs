@@ -141,8 +141,8 @@ impl FrameLoop {
             self.dispatcher.after_yield(move || send());
         } else {
             self.send();
-            self.present();
         }
+        self.present();
     }
 
     fn send(&self) {
