@@ -5,47 +5,13 @@ use web_sys::{WebGlProgram, WebGlShader, WebGlUniformLocation};
 use super::Gl;
 use super::objects::{Owned, Unit};
 
-/// Includes a shader without its comments and indentation, which the first view would otherwise download.
+/// Includes a shader, as `build.rs` has shrunk it.
 macro_rules! glsl {
-    ($path:literal) => {{
-        const SOURCE: &str = include_str!($path);
-        const STRIPPED: ([u8; SOURCE.len()], usize) = $crate::render::program::strip(SOURCE.as_bytes());
-        const BYTES: [u8; STRIPPED.1] = *STRIPPED.0.first_chunk().unwrap();
-        const TEXT: &str = match std::str::from_utf8(&BYTES) {
-            Ok(text) => text,
-            Err(_) => panic!("shaders are ASCII"),
-        };
-        TEXT
-    }};
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name))
+    };
 }
 pub(super) use glsl;
-
-/// Drops `//` comments and the white space that neither separates two words nor ends a `#` line.
-/// Returns the text and its length.
-pub const fn strip<const N: usize>(source: &[u8]) -> ([u8; N], usize) {
-    let (mut text, mut length, mut at) = ([0u8; N], 0, 0);
-    let (mut in_comment, mut in_directive, mut after_space) = (false, false, false);
-    while at < N {
-        let byte = source[at];
-        at += 1;
-        in_comment = byte != b'\n' && (in_comment || byte == b'/' && at < N && source[at] == b'/');
-        let ends_directive = in_directive && byte == b'\n';
-        if !ends_directive && (in_comment || byte.is_ascii_whitespace()) {
-            after_space = true;
-            continue;
-        }
-        let joins_words = length > 0 && text[length - 1].is_ascii_alphanumeric() && byte.is_ascii_alphanumeric();
-        if after_space && (joins_words || byte == b'#') {
-            text[length] = if byte == b'#' { b'\n' } else { b' ' };
-            length += 1;
-        }
-        in_directive = byte == b'#' || in_directive && !ends_directive;
-        after_space = false;
-        text[length] = byte;
-        length += 1;
-    }
-    (text, length)
-}
 
 /// What a program is made of, after `frame.glsl`.
 pub struct Source {

@@ -35,10 +35,10 @@ void addDetail(inout vec3 color, inout vec3 normal, float rock, float canopy) {
     vec4 detail = grainOfSize(exp2(even * 2.), weight, rock) * sqrt(abs(level - odd))
         + grainOfSize(exp2(odd * 2.), weight, rock) * sqrt(abs(level - even));
     // Snow and sand are smoother than turf, and a forest is rougher.
-    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .7, 2., rock);
+    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .1, 2., rock);
     // Where trees are too far off to draw, their crowns still catch the light.
-    float crowns = texture(grain, (spot.xz + farOrigin) / 512., grainBias - .5).a - .5;
-    color *= 1. + crowns * canopy * smoothstep(400., 1500., length(spot.xyz)) * 1.9;
+    float crowns = texture(grain, (spot.xz + nearOrigin) / 256., grainBias - .5).a - .5;
+    color *= 1. + crowns * canopy * smoothstep(400., 1500., length(spot.xyz)) * 1.6;
     color *= max(1. + detail.w * rough * mix(vec3(1.15, .9, .7), vec3(.62), rock), .25);
     normal = normalize(normal - (detail.xyz - normal * dot(detail.xyz, normal)) * rough * .8);
 }
