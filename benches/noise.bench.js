@@ -72,11 +72,20 @@ async function prepare({ glue, wasm }) {
   };
 
   window.contestant = async (kind, settings) => {
+    if (kind === 'floor') {
+      const heights = new Float32Array(1025 ** 2).fill(1);
+      return ({ size }) => heights.slice(0, size * size);
+    }
     if (kind === 'fastnoise-lite') return fastNoiseLite(settings.layers[0]);
     if (kind === 'simplex-noise') return simplexNoise(settings.layers[0]);
-    if (kind === 'world') {
+    if (kind === 'world' || kind === 'into') {
       const world = await World.create(settings, { workers: 0 });
-      return (region) => world.heightmap(region);
+      let into = new Float32Array();
+      return (region) => {
+        if (kind === 'world') return world.heightmap(region);
+        if (into.length !== region.size ** 2) into = new Float32Array(region.size ** 2);
+        return world.heightmap({ ...region, into });
+      };
     }
     const peer = new peers.Peer(kind, JSON.stringify(settings));
     return ({ x, z, size, spacing }) => peer.heightmap(x, z, size, spacing);
@@ -118,13 +127,17 @@ await withBrowser(async ({ open }) => {
     [256, 32],
     [256, 4096],
   ]) {
-    const kinds = ['world', 'noise', 'fastnoise-lite', 'simplex-noise'];
-    const [ours, ...others] = await measure(kinds, example({ scale }), { size, turns });
-    fbm.push([`${size}²`, scale, ours, ...others, times(others[0] / ours), turns === 31 ? '25×' : '']);
+    const kinds = ['world', 'into', 'floor', 'noise', 'fastnoise-lite', 'simplex-noise'];
+    const results = await measure(kinds, example({ scale }), { size, turns });
+    const [fresh, into, , noise] = results;
+    fbm.push([`${size}²`, scale, ...results, times(noise / fresh), times(noise / into), turns === 31 ? '25×' : '']);
   }
   table(
     'Perlin fBm of 6 octaves at spacing 1 (ns a sample)',
-    ['Grid', 'Scale', 'World.heightmap', 'noise crate', 'fastnoise-lite', 'simplex-noise', 'Over noise', 'Target'],
+    [
+      ...['Grid', 'Scale', 'heightmap', 'heightmap with `into`', 'Floor: copying to a new array'],
+      ...['noise crate', 'fastnoise-lite', 'simplex-noise', 'heightmap over noise', 'With `into`', 'Target'],
+    ],
     fbm,
   );
 

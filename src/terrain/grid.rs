@@ -45,7 +45,7 @@ impl Grid {
 #[derive(Clone, Copy)]
 pub(super) struct Window {
     pub grid: Grid,
-    first: [i64; 2],
+    pub first: [i64; 2],
 }
 
 /// A part of a window, placed by its first column and row within it.

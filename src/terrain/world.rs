@@ -94,6 +94,14 @@ impl World {
     /// `drainage` is left as it is where nothing is eroded.
     pub(super) fn ground(&self, window: Window, cutoff: f64, heights: &mut [f32], mut drainage: Option<&mut [f32]>) {
         let stride = window.grid.cols;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(noise) = self.field.lone_noise() {
+            let (Grid { x, z, cols, spacing, .. }, out) = (window.grid, &mut heights[..window.grid.len()]);
+            let target = super::noise::direct::Target { origin: [x, z], first: window.first, spacing, cols, out };
+            if noise.fill_directly(cutoff, target) {
+                return;
+            }
+        }
         window.for_each_tile(self.settings.period, &mut |batch, tile| {
             let (ground, first) = (self.field.sample(batch, cutoff), tile.row * stride + tile.col);
             batch.store(&ground.heights, tile.cols, &mut heights[first..], stride);

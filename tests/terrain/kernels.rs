@@ -49,6 +49,21 @@ fn a_window_of_a_grid_rounds_as_the_whole_does_at_any_cutoff() {
     }
 }
 
+/// On x86 such a world has a kernel of its own, and a second layer takes it off that path.
+#[wasm_bindgen_test(unsupported = test)]
+fn a_lone_layer_gives_the_bits_that_it_gives_in_a_stack() {
+    for noise in ["perlin", "value"] {
+        let first = format!(r#"{{ "noise": "{noise}", "octaves": 9, "offset": [3, 1e5] }}"#);
+        let [lone, stacked] =
+            ["", r#", { "amplitude": 0 }"#].map(|rest| world(&format!(r#"{{ "layers": [{first}{rest}] }}"#)));
+        for (spacing, cutoff) in [(0.3, 0.0), (3.0, 3.0), (900.0, 900.0)] {
+            let grid = Grid { x: 1e9 - 7e4, z: -20.1, cols: 71, rows: 263, spacing };
+            let [lone, stacked] = [&lone, &stacked].map(|world| world.patch_window(&grid, -9, 4, cutoff).heights);
+            assert_eq!(bits(&lone), bits(&stacked), "{noise} at {spacing}");
+        }
+    }
+}
+
 #[wasm_bindgen_test(unsupported = test)]
 fn empty_requests_do_nothing() {
     let world = world("{}");

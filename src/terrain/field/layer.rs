@@ -81,6 +81,18 @@ impl CompiledLayer {
         self.noise.finest().min(if step > 0.0 { step * 4.0 } else { f64::MAX }) / 2.0
     }
 
+    /// The layer's noise, if nothing reshapes it.
+    #[cfg(target_arch = "x86_64")]
+    pub fn plain_noise(&self) -> Option<&FractalNoise> {
+        let Layer { warp, curve, terraces, mask, blend, after_erosion, .. } = self.settings();
+        let is_reshaped = warp.strength > 0.0 || !curve.is_empty() || terraces.step > 0.0;
+        let is_added = mask.by == MaskSource::None && *blend == Blend::Add && !after_erosion;
+        match &self.noise {
+            Source::Fractal(noise) if is_added && !is_reshaped => Some(noise),
+            _ => None,
+        }
+    }
+
     pub fn apply(&self, batch: &mut Batch, stack: &mut Stack) {
         let layer = self.settings();
         let mut value = self.warped_noise(batch, stack.cutoff, stack.slopes);

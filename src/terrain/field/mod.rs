@@ -93,6 +93,17 @@ impl HeightField {
         stack
     }
 
+    /// The noise of a world that is one layer and nothing else.
+    #[cfg(target_arch = "x86_64")]
+    pub fn lone_noise(&self) -> Option<&super::noise::fractal::FractalNoise> {
+        let is_reshaped = self.eroder.is_some() || self.curve.is_some() || self.settings.terraces.step > 0.0;
+        let is_covered = self.island.is_some() || !self.insets.is_empty();
+        match &self.layers[..] {
+            [layer] if !is_reshaped && !is_covered && self.settings.multiplier == 1.0 => layer.plain_noise(),
+            _ => None,
+        }
+    }
+
     pub fn sample(&self, batch: &mut Batch, cutoff: f64) -> Ground {
         let settings = &self.settings;
         let mut drainage = Vec::new();

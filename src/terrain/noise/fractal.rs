@@ -140,6 +140,22 @@ impl FractalNoise {
         sum
     }
 
+    /// Writes what [`sample`](Self::sample) would give into a grid, if this noise and the processor allow.
+    #[cfg(target_arch = "x86_64")]
+    pub fn fill_directly(&self, cutoff: f64, target: super::direct::Target) -> bool {
+        let corners = match (self.noise, self.fractal) {
+            (Noise::Perlin, Fractal::Fbm) => Corners::Perlin,
+            (Noise::Value, Fractal::Fbm) => Corners::Heights,
+            _ => return false,
+        };
+        let shown = self.octaves.iter().map(|octave| (octave, visibility(octave.size, cutoff)));
+        let mut terms = Vec::with_capacity(self.octaves.len());
+        for (octave, shown) in shown.filter(|(_, shown)| *shown > 0.0) {
+            terms.push((&octave.lattice, octave.weight * shown * self.amplitude * corners.gain()));
+        }
+        self.period == 0.0 && super::direct::fill(corners, &terms, target)
+    }
+
     /// Plain fBm in full detail, as a warp needs it, with the slopes of only what is coarser than `slope_cutoff`.
     pub fn sample_whole(&self, batch: &mut Batch, slope_cutoff: Option<f64>) -> Signal {
         let mut sum = Signal::zero(batch.len(), slope_cutoff.is_some());

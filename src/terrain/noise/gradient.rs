@@ -9,6 +9,7 @@ use super::batch::{Batch, Displacement};
 use super::hash::corner;
 use super::lanes::{Floats, ONE, Signal, Words, ZERO, splat};
 use super::lattice::{Around, Lattice};
+use super::number::{Hash, Real};
 
 /// The magnitude of the largest hash, read as a signed number.
 const WORD_RANGE: f32 = 2_147_483_648.0;
@@ -31,57 +32,58 @@ pub type Corner = [Floats; 2];
 impl Corners {
     /// Scales the noise to lie within ±1. Perlin's peaks at 0.5353 with these gradients, so it is never clamped.
     #[inline(always)]
-    fn gain(self) -> f32 {
+    pub fn gain(self) -> f32 {
         if self == Self::Perlin { 1.86 / WORD_RANGE } else { 0.9999 / WORD_RANGE }
     }
 
     #[inline(always)]
-    pub fn at(self, hash: Words) -> Corner {
-        let signed_as = |value: Floats, bits: Words| value ^ Floats::from_bits(bits & (1 << 31));
+    pub fn at<H: Hash>(self, hash: H) -> [H::Real; 2] {
         match self {
             Self::Perlin => {
-                let along_x = (hash + hash).signed();
-                [along_x, signed_as(splat(WORD_RANGE) - along_x.abs(), hash)]
+                let along_x = hash.times_plus(2, 0).to_signed();
+                [along_x, hash.sign_onto(H::Real::of(WORD_RANGE) - along_x.magnitude())]
             }
-            Self::Heights => [hash.signed(), ZERO],
+            Self::Heights => [hash.to_signed(), H::Real::of(0.0)],
             #[cfg(test)]
-            Self::Diagonals => [hash << 1, hash].map(|bits| signed_as(splat(WORD_RANGE / 0.9999), bits)),
+            Self::Diagonals => {
+                [hash.times_plus(2, 0), hash].map(|bits| bits.sign_onto(H::Real::of(WORD_RANGE / 0.9999)))
+            }
         }
     }
 }
 
 /// Perlin's quintic fade, and its derivative.
 #[inline(always)]
-fn fade(t: Floats) -> (Floats, Floats) {
-    let bell = t * (ONE - t);
-    (t * t * t * (t * (t * 6.0 - 15.0) + 10.0), bell * bell * 30.0)
+fn fade<R: Real>(t: R) -> (R, R) {
+    let bell = t * (R::of(1.0) - t);
+    (t * t * t * (t * (t * R::of(6.0) - R::of(15.0)) + R::of(10.0)), bell * bell * R::of(30.0))
 }
 
 /// What samples of one column share, whatever their row. Each pair is for the west and the east corner.
-struct Column {
+pub struct Column<R> {
     /// What a corner's first number is multiplied by: the sample's offset from it, or 1 for a height.
-    offsets: [Floats; 2],
-    offset_slope: Floats,
+    offsets: [R; 2],
+    offset_slope: R,
     /// They include the octave's gain.
-    weights: [Floats; 2],
-    weight_slope: Floats,
+    weights: [R; 2],
+    weight_slope: R,
 }
 
 /// The noise along a lattice row as `[value, derivative along z]`, and the derivative of both along x.
-type Edge = [[Floats; 2]; 2];
+type Edge<R> = [[R; 2]; 2];
 
-impl Column {
+impl<R: Real> Column<R> {
     #[inline(always)]
-    fn new(corners: Corners, x: Floats, gain: Floats) -> Self {
-        let (faded, slope) = fade(x);
+    pub fn new(corners: Corners, x: R, gain: R) -> Self {
+        let ((faded, slope), one) = (fade(x), R::of(1.0));
         let east = faded * gain;
         let (offsets, offset_slope) =
-            if corners == Corners::Heights { ([ONE, ONE], ZERO) } else { ([x, x - ONE], ONE) };
+            if corners == Corners::Heights { ([one, one], R::of(0.0)) } else { ([x, x - one], one) };
         Self { offsets, offset_slope, weights: [gain - east, east], weight_slope: slope * gain }
     }
 
     #[inline(always)]
-    fn edge(&self, west: Corner, east: Corner) -> Edge {
+    pub fn edge(&self, west: [R; 2], east: [R; 2]) -> Edge<R> {
         let [to_west, to_east] = self.weights;
         let (from_west, from_east) = (west[0] * self.offsets[0], east[0] * self.offsets[1]);
         let own_slope = (west[0] * to_west + east[0] * to_east) * self.offset_slope;
@@ -94,19 +96,19 @@ impl Column {
 
 /// `[p, q, r, s]` between two edges.
 #[inline(always)]
-fn coefficients(north: [Floats; 2], south: [Floats; 2]) -> [Floats; 4] {
+pub fn coefficients<R: Real>(north: [R; 2], south: [R; 2]) -> [R; 4] {
     [north[0], north[1], south[0] - south[1] - north[0], south[1] - north[1]]
 }
 
 /// The factors of q, r and s in the value, then those of r and s in its derivative along z.
 #[inline(always)]
-fn row_factors(z: Floats) -> [Floats; 5] {
+pub fn row_factors<R: Real>(z: R) -> [R; 5] {
     let (faded, slope) = fade(z);
     [z, faded, z * faded, slope, faded + z * slope]
 }
 
 #[inline(always)]
-fn evaluate([p, q, r, s]: [Floats; 4], z: Floats, faded: Floats, both: Floats) -> Floats {
+pub fn evaluate<R: Real>([p, q, r, s]: [R; 4], z: R, faded: R, both: R) -> R {
     (p + q * z) + (r * faded + s * both)
 }
 
@@ -128,7 +130,7 @@ pub fn perlin(around: &[Corner; 4], x: Floats, z: Floats) -> (Floats, [Floats; 2
 
 /// The coefficients of the value and of its derivative along x.
 #[inline(always)]
-fn terms(column: &Column, around: &[Corner; 4]) -> [[Floats; 4]; 2] {
+fn terms(column: &Column<Floats>, around: &[Corner; 4]) -> [[Floats; 4]; 2] {
     let (north, south) = (column.edge(around[0], around[1]), column.edge(around[2], around[3]));
     [coefficients(north[0], south[0]), coefficients(north[1], south[1])]
 }

@@ -1,6 +1,6 @@
 //! The integer hashes behind every random choice. They are part of the stored format: a change moves every world.
 
-use super::lanes::Words;
+use super::number::Hash;
 
 /// Odd multipliers for the x index, the z index and the pair.
 const AXIS_MULTIPLIERS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
@@ -24,18 +24,18 @@ pub fn unit(hash: u32) -> f32 {
 
 /// The hash of a lattice column (axis 0) or row (axis 1). Two rounds, so that no distant stretch resembles this one.
 #[inline(always)]
-pub fn line(index: Words, axis: usize, seed: u32) -> Words {
-    fold(fold(index * AXIS_MULTIPLIERS[axis] + seed) * 0x21f0_aaad)
+pub fn line<H: Hash>(index: H, axis: usize, seed: u32) -> H {
+    fold(fold(index.times_plus(AXIS_MULTIPLIERS[axis], seed)).times_plus(0x21f0_aaad, 0))
 }
 
 /// Carries the high bits, which a multiplication mixes well, into the low ones.
 #[inline(always)]
-pub fn fold(hash: Words) -> Words {
+pub fn fold<H: Hash>(hash: H) -> H {
     hash ^ (hash >> 15)
 }
 
 /// The hash of a lattice point from those of its column and row. Its high bits are the good ones.
 #[inline(always)]
-pub fn corner(column: Words, row: Words) -> Words {
-    (column ^ row) * CORNER_MULTIPLIER
+pub fn corner<H: Hash>(column: H, row: H) -> H {
+    (column ^ row).times_plus(CORNER_MULTIPLIER, 0)
 }

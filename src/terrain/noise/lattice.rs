@@ -64,10 +64,9 @@ impl<T: bytemuck::Pod> Around<T> {
     #[inline(always)]
     pub fn get(&mut self, lattice: &Lattice, x: Position, z: Position, of: impl Fn(Words) -> T) -> &[T; 4] {
         if self.cells.is_none_or(|[col, row]| ((col ^ x.cell) | (row ^ z.cell)).any()) {
-            let ([west, east], [north, south]) = (lattice.lines(0, x.cell), lattice.lines(1, z.cell));
+            let [north_west, north_east, south_west, south_east] = lattice.corners(x.cell, z.cell);
             self.cells = Some([x.cell, z.cell]);
-            self.corners =
-                [of(corner(west, north)), of(corner(east, north)), of(corner(west, south)), of(corner(east, south))];
+            self.corners = [of(north_west), of(north_east), of(south_west), of(south_east)];
         }
         &self.corners
     }
@@ -85,16 +84,21 @@ impl Lattice {
 
     /// Splits `coordinates`, a whole number of vectors along `axis`, into `positions`.
     pub fn locate(&self, axis: usize, coordinates: &[f64], positions: &mut Positions) {
-        let (frequency, shift) = (self.frequency, self.shift[axis]);
         positions.cells.resize(coordinates.len() / LANES, Words::splat(0));
         positions.fractions.resize(coordinates.len() / LANES, splat(0.0));
         let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut positions.cells);
         let fractions: &mut [f32] = bytemuck::cast_slice_mut(&mut positions.fractions);
-        for ((cell, fraction), coordinate) in cells.iter_mut().zip(fractions).zip(coordinates) {
-            let position = coordinate * frequency + shift;
-            let rounded = (position - 0.5) + ROUNDER;
-            (*cell, *fraction) = (rounded.to_bits() as u32, (position - (rounded - ROUNDER)) as f32);
+        for ((cell, fraction), &coordinate) in cells.iter_mut().zip(fractions).zip(coordinates) {
+            (*cell, *fraction) = self.split(axis, coordinate);
         }
+    }
+
+    /// The cell that a coordinate lies in, and how far across it, from 0 to 1 inclusive.
+    #[inline(always)]
+    pub fn split(&self, axis: usize, coordinate: f64) -> (u32, f32) {
+        let position = coordinate * self.frequency + self.shift[axis];
+        let rounded = (position - 0.5) + ROUNDER;
+        (rounded.to_bits() as u32, (position - (rounded - ROUNDER)) as f32)
     }
 
     /// `position` moved by `metres`.
@@ -107,6 +111,17 @@ impl Lattice {
     /// The hashes of the lattice lines on either side of `cell`.
     #[inline(never)]
     pub fn lines(&self, axis: usize, cell: Words) -> [Words; 2] {
+        self.hash_lines(axis, cell)
+    }
+
+    #[inline(never)]
+    fn corners(&self, col: Words, row: Words) -> [Words; 4] {
+        let ([west, east], [north, south]) = (self.hash_lines(0, col), self.hash_lines(1, row));
+        [corner(west, north), corner(east, north), corner(west, south), corner(east, south)]
+    }
+
+    #[inline(always)]
+    fn hash_lines(&self, axis: usize, cell: Words) -> [Words; 2] {
         let (mut first, mut second) = (cell, cell + 1);
         if self.cells > 0 {
             // The nearest multiple leaves a remainder within one period either side of zero.
