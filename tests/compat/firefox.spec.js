@@ -58,20 +58,24 @@ test('Firefox gives the same heights as Chromium and a picture, on both pools', 
   const expected = await page.evaluate(heightHashes, PRESETS);
   expect(new Set(Object.values(expected)).size).toBeGreaterThan(PRESETS.length);
 
-  const path = publish(pageHtml(widget({ settings: null, view: null, style: 'width:480px;height:270px' })));
+  // Simplex noise is in the part of the engine that loads on demand.
+  const unusual = publish(pageHtml(widget({ settings: '{ "layers": [{ "noise": "simplex" }] }' })));
+  const alpine = publish(pageHtml(widget({ settings: null, view: null, style: 'width:480px;height:270px' })));
   const firefox = await startFirefox();
   try {
     for (const [origin, pool] of [
       [origins.plain, 'workers'],
       [origins.isolated, 'rayon'],
     ]) {
-      await firefox.send('url', { url: origin + path });
-      const stats = await firefox.evaluate(async () => {
-        const terrain = document.querySelector('endless-terrain');
-        await terrain.settled();
-        return terrain.stats;
-      });
-      expect(stats).toMatchObject({ pool });
+      for (const path of [unusual, alpine]) {
+        await firefox.send('url', { url: origin + path });
+        const stats = await firefox.evaluate(async () => {
+          const terrain = document.querySelector('endless-terrain');
+          await terrain.settled();
+          return terrain.stats;
+        });
+        expect(stats).toMatchObject({ pool });
+      }
       const found = await firefox.send('element', { using: 'css selector', value: 'endless-terrain' });
       const picture = Buffer.from(await firefox.send(`element/${Object.values(found)[0]}/screenshot`), 'base64');
       await test.info().attach(pool, { body: picture, contentType: 'image/png' });
