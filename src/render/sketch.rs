@@ -50,10 +50,10 @@ pub fn sketch(world: &World, lens: &Lens, width: usize, height: usize) -> Vec<[u
             }
             let clear = hit.map_or(0.0, |reach| 1.0 / (1.0 + reach as f32 * light.haze * HAZE));
             *pixel = [255; 4];
-            for part in 0..3 {
+            for (part, byte) in pixel[..3].iter_mut().enumerate() {
                 let sky = lerp(day.horizon[part], day.zenith[part], (ray[1] as f32 * 3.0).clamp(0.0, 0.9));
                 let color = lerp(sky, read(hit.unwrap_or(0.0), part), clear);
-                pixel[part] = ((color / (color * 0.6 + 0.75)).sqrt() * 255.0) as u8;
+                *byte = ((color / (color * 0.6 + 0.75)).sqrt() * 255.0) as u8;
             }
         }
         (start, end) = (end, end * 2.0);

@@ -102,3 +102,20 @@ test('a long way leaves memory bounded, and coming back gives the same picture',
   expect(Math.max(...chunks)).toBeLessThan(160);
   expect(difference(first, await picture(terrain))).toBeLessThan(0.01);
 });
+
+test('a short hop settles on the same detail as a fresh load', async ({ open, page }) => {
+  await open(widget('quality="low" view="900 0 20 0 -15"'));
+  const fresh = await picture(await settled(page));
+  await open(widget('quality="low" view="0 0 20 0 -15"'));
+  const terrain = await settled(page);
+  await terrain.evaluate((terrain) => terrain.setAttribute('view', '900 0 20 0 -15'));
+  expect(difference(fresh, await picture(terrain))).toBeLessThan(0.01);
+});
+
+test('a view settles and gives its picture when animation frames have stopped', async ({ open, page }) => {
+  await open(widget('preset="classic" quality="low"'));
+  const expected = await picture(await settled(page));
+  await page.addInitScript(() => Object.assign(window, { requestAnimationFrame: () => 0 }));
+  await open(widget('preset="classic" quality="low"'));
+  expect(difference(expected, await picture(await settled(page)))).toBe(0);
+});

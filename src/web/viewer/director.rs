@@ -35,7 +35,7 @@ pub struct Options {
 #[derive(Clone, Copy)]
 struct Painted {
     grade: Grade,
-    /// It lacked no chunk.
+    /// It lacked no chunk, and left no level out for speed.
     is_complete: bool,
     /// Chunks have arrived or morphed since.
     is_outdated: bool,
@@ -151,10 +151,7 @@ impl Director {
     fn lens(&self, world: &World, camera: &Camera, grade: &Grade) -> Lens {
         let aspect = self.options.size[0] / self.options.size[1];
         let eye = Eye::new(camera.position, camera.heading, camera.pitch, FIELD_OF_VIEW_DEGREES, aspect);
-        let mut lens = Lens::new(world, eye, self.range(grade));
-        // Ground that rushes past in a fraction of a second does not need its finest levels.
-        lens.clearance = lens.clearance.max((self.motion.speed() / 4.0).min(lens.clearance * 6.0));
-        lens
+        Lens::new(world, eye, self.range(grade))
     }
 
     /// Takes up the latest world. While a slider sends one after another, each gets a picture before the next starts.
@@ -210,10 +207,17 @@ impl Director {
         {
             easel.sketch(scenery.streamer.world(), &lens);
         }
+        // Ground that rushes past in a fraction of a second does not need its finest levels.
+        let rush = (self.motion.speed() / 4.0).min(lens.clearance * 6.0);
+        let is_rushed = rush > lens.clearance;
+        lens.clearance = lens.clearance.max(rush);
         let selection = scenery.select(&mut lens);
         // Next comes where the camera is going or, once it has stopped, the same view in full detail.
         let next = match scene.ahead.or(self.motion.ahead()) {
-            Some(camera) => Some(self.lens(scenery.streamer.world(), &camera, &quick)),
+            Some(camera) => {
+                let ahead = self.lens(scenery.streamer.world(), &camera, &quick);
+                Some(Lens { clearance: ahead.clearance.max(rush), ..ahead })
+            }
             None => (grade != still && !scene.busy && !self.motion.has_leapt)
                 .then(|| Lens { range: self.range(&still), ..lens }),
         };
@@ -225,7 +229,7 @@ impl Director {
             if let Some(painted) = self.painted.filter(|_| was_moving && self.is_dirty && !self.motion.has_leapt) {
                 self.governor.record(now_ms - painted.began_ms, 1000.0 / self.options.max_fps);
             }
-            let is_complete = selection.is_complete();
+            let is_complete = selection.is_complete() && !is_rushed;
             self.painted = Some(Painted { grade, is_complete, is_outdated: false, began_ms: now_ms });
             (self.is_dirty, self.motion.has_leapt, scenery.is_painted) = (false, false, true);
             self.paint(scenery, scene, lens, selection, grade, grade != quick);

@@ -36,6 +36,8 @@ pub struct FrameLoop {
     on_event: Function,
     is_requested: Cell<bool>,
     has_loaded: Cell<bool>,
+    /// Counts the requests that have been served.
+    turn: Cell<u32>,
     now_ms: Cell<f64>,
     progress: Cell<f64>,
     /// The stage holds this weakly.
@@ -82,6 +84,7 @@ impl FrameLoop {
                 on_event,
                 is_requested: Cell::new(false),
                 has_loaded: Cell::new(false),
+                turn: Cell::new(0),
                 now_ms: Cell::new(0.0),
                 progress: Cell::new(0.0),
                 _on_context_change: on_context_change,
@@ -96,13 +99,21 @@ impl FrameLoop {
     /// Asks for a frame.
     pub fn wake(self: &Rc<Self>) {
         if self.is_active.get() && !self.is_requested.replace(true) {
-            let this = Rc::downgrade(self);
-            self.dispatcher.request_frame(move |now_ms| this.upgrade().iter().for_each(|this| this.frame(now_ms)));
+            let (this, turn, dispatcher) = (Rc::downgrade(self), self.turn.get(), self.dispatcher.clone());
+            let frame = move |now_ms| {
+                if let Some(this) = this.upgrade().filter(|this| this.turn.get() == turn) {
+                    this.frame(now_ms);
+                }
+            };
+            self.dispatcher.request_frame(frame.clone());
+            // A hidden tab has drains but no frames, and a promise may be waiting. So the second drain stands in.
+            self.dispatcher.post_next(move || dispatcher.clone().post_next(move || frame(dispatcher.now_ms())));
         }
     }
 
     fn frame(self: &Rc<Self>, now_ms: f64) {
         self.is_requested.set(false);
+        self.turn.set(self.turn.get().wrapping_add(1));
         if !self.is_active.get() || self.has_failed.get() || self.director.borrow().world.is_none() {
             return;
         }
