@@ -103,7 +103,7 @@ impl Governor {
     #[inline(never)]
     pub fn record(&mut self, interval_ms: f64, idle_ms: f64) {
         // One stall, such as a shader being compiled, is not a slow machine.
-        self.elapsed_ms += (interval_ms - (idle_ms - 16.0).max(0.0)).clamp(1.0, WINDOW_MS / 4.0);
+        self.elapsed_ms += (interval_ms - (idle_ms - 16.0).max(0.0)).clamp(1.0, WINDOW_MS / 2.0);
         self.frames += 1.0;
         if self.elapsed_ms < WINDOW_MS {
             return;
@@ -111,7 +111,7 @@ impl Governor {
         let mean = std::mem::take(&mut self.elapsed_ms) / std::mem::take(&mut self.frames);
         self.streak = if mean < FAST_MS { self.streak + 1 } else { 0 };
         if mean > SLOW_MS && self.step > 0 {
-            self.step -= 1;
+            self.step = self.step.saturating_sub(if mean > SLOW_MS * 3.0 { 2 } else { 1 });
             self.patience = (self.patience * 2).min(128);
         } else if self.streak >= self.patience && self.step < TOP {
             self.step += 1;

@@ -107,7 +107,7 @@ test('full quality at 1080p stays within its budgets, in a forest at walking hei
   await open(widget('', [1920, 1080]));
   const terrain = page.locator('endless-terrain');
   const stats = await terrain.evaluate(async (terrain) => {
-    await new Promise((resolve) => terrain.addEventListener('load', resolve));
+    while (!terrain.world) await new Promise(requestAnimationFrame);
     const { x, z } = terrain.view;
     const props = await terrain.world.props({ x: x - 1500, z: z - 1500, size: 3001, spacing: 1 });
     const middle = props[props.length >> 1];

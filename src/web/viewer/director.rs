@@ -61,6 +61,7 @@ pub struct Director {
     /// The latest picture no longer shows the view.
     is_dirty: bool,
     changed_ms: f64,
+    was_busy: bool,
     painted: Option<Painted>,
 }
 
@@ -90,6 +91,7 @@ impl Director {
             is_world_new: false,
             is_dirty: true,
             changed_ms: f64::MIN,
+            was_busy: false,
             painted: None,
         }
     }
@@ -184,7 +186,8 @@ impl Director {
     }
 
     fn direct_with(&mut self, scenery: &mut Scenery, scene: &Scene, now_ms: f64, dt: f64) -> Result<(), String> {
-        let was_moving = self.is_moving(now_ms);
+        // On a very slow machine one frame outlasts the rest period, and only the pilot can tell.
+        let was_moving = std::mem::replace(&mut self.was_busy, scene.busy) || self.is_moving(now_ms);
         if self.is_dirty {
             self.changed_ms = now_ms;
             self.easel.as_mut().map(Easel::interrupt);
