@@ -142,9 +142,13 @@ impl Survey {
             }
             skyline += horizon / FAN.len() as f32;
         }
+        // A hillside close to the lens hides the view, and one beside it would stand at the picture's edge.
+        let nearby = (0..25).map(|index| self.heights[(at[1] + index / 5 - 2) * SIZE + at[0] + index % 5 - 2]);
+        let openness = ((eye - nearby.fold(ground, f32::max)) / (eye - ground) * 2.5).clamp(0.2, 1.0);
         // Some water is a gain, and mostly water a loss.
         let wet = water / depth;
         let score = (relief + 0.01)
+            * openness
             * depth.sqrt()
             * (1.0 + (wet * 3.0).min(0.6))
             * (1.0 - wet * wet)
