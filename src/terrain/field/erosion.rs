@@ -96,7 +96,7 @@ impl Eroder {
             let tilt = splat(self.depth(octave) * 4.0 / octave.size as f32 * branching);
             let mut around = Around::new();
             batch.for_each_position(&octave.lattice, moved, |index, col, row| {
-                let phases = around.get(&octave.lattice, col, row, phase);
+                let phases = around.get::<false>(&octave.lattice, col, row, phase);
                 let flow = &mut flows[index];
                 let [x, z] = flow.slope;
                 let per_slope = ONE / (x * x + z * z + 1e-12).sqrt();

@@ -232,7 +232,7 @@ fn add_at_points(
     let (gain, frequency) = (splat(gain), splat(lattice.frequency as f32));
     let (values, slopes, mut around) = (&mut sum.value[..], &mut sum.slope[..], Around::new());
     batch.for_each_position(lattice, moved, |index, x, z| {
-        let around = around.get(
+        let around = around.get::<true>(
             lattice,
             x,
             z,

@@ -61,10 +61,18 @@ impl<T: bytemuck::Pod> Around<T> {
     }
 
     /// `of` the hashes of the north-west, north-east, south-west and south-east corners around some samples.
+    /// `HOT` inlines the hashing, which is worth its bytes only where little else is done for a sample.
     #[inline(always)]
-    pub fn get(&mut self, lattice: &Lattice, x: Position, z: Position, of: impl Fn(Words) -> T) -> &[T; 4] {
+    pub fn get<const HOT: bool>(
+        &mut self,
+        lattice: &Lattice,
+        x: Position,
+        z: Position,
+        of: impl Fn(Words) -> T,
+    ) -> &[T; 4] {
         if self.cells.is_none_or(|[col, row]| ((col ^ x.cell) | (row ^ z.cell)).any()) {
-            let [north_west, north_east, south_west, south_east] = lattice.corners(x.cell, z.cell);
+            let [north_west, north_east, south_west, south_east] =
+                if HOT { lattice.hash_corners(x.cell, z.cell) } else { lattice.corners(x.cell, z.cell) };
             self.cells = Some([x.cell, z.cell]);
             self.corners = [of(north_west), of(north_east), of(south_west), of(south_east)];
         }
@@ -116,6 +124,11 @@ impl Lattice {
 
     #[inline(never)]
     fn corners(&self, col: Words, row: Words) -> [Words; 4] {
+        self.hash_corners(col, row)
+    }
+
+    #[inline(always)]
+    fn hash_corners(&self, col: Words, row: Words) -> [Words; 4] {
         let ([west, east], [north, south]) = (self.hash_lines(0, col), self.hash_lines(1, row));
         [corner(west, north), corner(east, north), corner(west, south), corner(east, south)]
     }

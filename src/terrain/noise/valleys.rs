@@ -112,7 +112,7 @@ impl Valleys {
     /// on ridges and in beds, where the true one swings round.
     #[inline(never)]
     fn height(&self, at: [Position; 2], shown: [f32; MAX_LEVELS], memory: &mut Memory) -> Sloped {
-        let around = memory.trunks.get(
+        let around = memory.trunks.get::<false>(
             &self.lattice,
             at[0],
             at[1],

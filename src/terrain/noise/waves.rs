@@ -62,7 +62,7 @@ pub fn add_dunes(
     let per_metre = lattice.frequency as f32 / SLOPE_STEP;
     let mut around = Around::new();
     batch.for_each_position(lattice, moved, |index, x, z| {
-        let phases = around.get(lattice, x, z, phase);
+        let phases = around.get::<false>(lattice, x, z, phase);
         let height =
             |east: f32, south: f32| dune(phases, x.fraction + east, z.fraction + south, wave, rounding) * weight;
         let here = height(0.0, 0.0);
