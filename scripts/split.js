@@ -15,7 +15,7 @@ const DEFERRED = [
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
   /^worldcore_(?!settings)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
   // Settings that no preset uses, changes to settings, and errors in them.
-  /terrain::(field::image|noise::library|settings::(update|references::explain))|draft_setRaster|World>::same_ground/,
+  /terrain::(field::(image|falloff)|noise::library|settings::(update|references::explain))|draft_setRaster|World>::same_ground/,
   /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|draft::refusal/,
   /serde_core::de::(Unexpected|WithDecimalPoint)|::invalid_type|core::fmt::(float|write|Formatter)|alloc::fmt::format/,
   /render::program::log|settings::drop_orphan_props|<char as core::fmt::Display>|String as core::fmt::Write>/,
@@ -23,15 +23,15 @@ const DEFERRED = [
   /sim::(autopilot|input|scene::Glide|view::out_of_range)|Rig>::steer|Camera>::towards|convert::misshapen/,
   /State>::(fly|walk|visit|begin|set_alarm|skip_to|advance_journey|run_visits|change_world)/,
   /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|overlay::(sketch|Sketch>::stroke)|render::strokes/,
-  /Governor>::record|Motion>::glide|>::relight/,
+  /libm::math::exp::|Governor>::record|Motion>::glide|>::relight/,
   /^pilothandle_(key|drag|zoom|reset|flyTo|walkTo|follow|play|pause|next|previous|set(Figures|Stops))/,
   // Futures, which only the above use, and the editor's look into the pool.
-  /async_task::|Dispatcher>::spawn|dispatcher::(remote::Remote|task::Waiters)>/,
+  /async_task::|Dispatcher>::spawn|dispatcher::(remote::Remote|task::Waiters)>|dispatcher::Inner>>::drop_slow/,
   /^(takeTimeline|recordTimeline|switchPool)|state::workers::record|Pool>::record_timeline/,
 ];
 
 /** The standard library's generic code matches the above through its types, and the compiler merges its copies. */
-const SHARED = /^<?(core::(ptr|iter)|alloc)::/;
+const SHARED = /^<?(core::(ptr|iter)|alloc::(vec|raw_vec|collections|boxed|sync))::/;
 
 /** A function with less text than this is not worth a placeholder, and may be one that the compiler has merged. */
 const SMALLEST_DEFERRED = 1200;

@@ -26,6 +26,8 @@ const THREAD_FLAGS = [
 const RELEASE_FLAGS = [
   // A panic is a bare trap, which leaves out its messages and their formatting.
   ...['-Zunstable-options', '-Cpanic=immediate-abort', '-Zlocation-detail=none', '-Zfmt-debug=none'],
+  // Less inlining saves 2 kB of the first view. The kernels inline by attribute, and lose at most 2% of their speed.
+  '-Cllvm-args=-inline-threshold=15',
   // Some dependencies name their source files, which would give away the builder's folders.
   `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`,
 ];

@@ -22,14 +22,18 @@ function watchDeferredCalls(page) {
 }
 
 test('the first settled view takes at most 144 kB gzipped, and the entry script 12 kB', async ({ page, startHost }) => {
-  const site = await startHost({ headers: CACHED, routes: { '/': barePage(TAG) } });
+  const site = await startHost({ headers: CACHED, routes: { '/': barePage('<endless-terrain></endless-terrain>') } });
+  const calls = watchDeferredCalls(page);
+  await page.setViewportSize({ width: 800, height: 480 });
   await page.goto(site.url);
   await settled(page);
   const sizes = downloaded(site);
+  expect(calls).toEqual([]);
   expect(Object.keys(sizes)).toContain('wasm/view.wasm');
   expect(site.requests).toEqual([...new Set(site.requests)]);
   expect(sizes['endless-terrain.js']).toBeLessThanOrEqual(12_000);
   const total = Object.values(sizes).reduce((sum, bytes) => sum + bytes);
+  console.log(`The first view takes ${total} bytes gzipped.`);
   expect(total, JSON.stringify(sizes)).toBeLessThanOrEqual(144_000);
 });
 
