@@ -149,6 +149,10 @@ impl Reader<'_> {
             if value.is_undefined() {
                 return Ok(None);
             }
+            // No setting accepts `null`, and validation can then name the field, which serde cannot.
+            if value.is_function() {
+                return Ok(Some(Value::Null));
+            }
             let value = self.deserialize(serde_wasm_bindgen::Deserializer::from(value));
             return value.map(Some).map_err(|error| de::Error::custom(js_message(error.into())));
         }
