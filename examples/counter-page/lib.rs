@@ -1,5 +1,6 @@
 //! The counter in a page, with its logic on the page's thread or on a worker. docs/logic.md says how to build it.
-#![cfg(target_arch = "wasm32")]
+// The `sim` feature exports the package's own layers under the same names.
+#![cfg(all(target_arch = "wasm32", not(feature = "sim")))]
 
 mod counter;
 
