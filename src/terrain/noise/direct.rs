@@ -89,8 +89,8 @@ impl Rows {
         for start in (0..len.min(BAND)).step_by(N) {
             let stretch = Stretch::<N>::new(lattice, 1, &coordinates(target, 1, top + start));
             let mut factors = [[0.0; N]; 3];
-            for at in 0..N {
-                [factors[0][at], factors[1][at], factors[2][at], _, _] = row_factors(stretch.fractions[at]);
+            for (at, &fraction) in stretch.fractions.iter().enumerate() {
+                [factors[0][at], factors[1][at], factors[2][at], _, _] = row_factors(fraction);
             }
             (0..3).for_each(|list| self.factors[list][start..start + N].copy_from_slice(&factors[list]));
             (0..2).for_each(|list| self.lines[list][start..start + N].copy_from_slice(&stretch.lines[list]));
