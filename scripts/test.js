@@ -22,6 +22,9 @@ const STEPS = {
     runPackage('biome', ['ci', '--error-on-warnings']);
     run('cargo', ['clippy', '--all-targets', ...deny]);
     run('cargo', ['clippy', '--target', WASM_TARGET, '--lib', '--tests', ...deny]);
+    // Its exports clash with those of the `sim` feature, so the line above leaves it out.
+    const example = ['--no-default-features', '--features', 'logic', '--example', 'counter-page'];
+    run('cargo', ['clippy', '--target', WASM_TARGET, ...example, ...deny]);
     const threaded = ['clippy', '--target', WASM_TARGET, ...THREADED_FEATURES, '--lib', ...THREADED_TESTS, ...deny];
     run('cargo', threaded, cargoEnvironment({ threads: true }));
   },

@@ -7,6 +7,7 @@ BINARYEN_VERSION=121
 MDBOOK_VERSION=0.5.2
 MKDOCS_MATERIAL_VERSION=9.6.14
 SPHINX_VERSION=8.1.3
+GECKODRIVER_VERSION=0.37.1
 # The command line tool only reads modules made by the same version of the crate.
 WASM_BINDGEN_VERSION=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)
 
@@ -47,6 +48,13 @@ crate_tool() {
       missing "$1" "cargo install --locked --root '$root' --version $3 $2"
   fi
   add_to_path "$root/bin"
+}
+
+# rust_tool PROGRAM VERSION: conda-forge's build, which takes seconds, or else the crate of that name.
+rust_tool() {
+  local folder=$1-$2
+  [ -x "$cache/$folder/bin/$1" ] || conda_install "$folder" "$1=$2" || true
+  crate_tool "$1" "$1" "$2"
 }
 
 # system_tool NAME DEBIAN_PACKAGES MACOS_COMMAND: installs through apt where that needs no password.
@@ -103,15 +111,19 @@ need_node() {
   fi
 }
 
-need_wasm_opt() {
-  local root=$cache/binaryen-$BINARYEN_VERSION
+# The build needs wasm-split, which binaryen's npm package and crates leave out.
+need_binaryen() {
+  local folder=binaryen-version_$BINARYEN_VERSION platform
   if conda_ready; then return; fi
-  if [ ! -x "$root/node_modules/.bin/wasm-opt" ]; then
-    announce "binaryen $BINARYEN_VERSION"
-    npm install --prefix "$root" --no-audit --no-fund "binaryen@$BINARYEN_VERSION" >&2 ||
-      missing wasm-opt "npm install --prefix '$root' binaryen@$BINARYEN_VERSION"
-  fi
-  add_to_path "$root/node_modules/.bin"
+  case $(uname) in
+    Darwin) platform=$(uname -m)-macos ;;
+    *) platform=$(uname -m)-linux ;;
+  esac
+  local release=https://github.com/WebAssembly/binaryen/releases/download/version_$BINARYEN_VERSION/$folder-$platform.tar.gz
+  [ -x "$cache/$folder/bin/wasm-split" ] || conda_install "$folder" "binaryen=$BINARYEN_VERSION" ||
+    { announce "binaryen $BINARYEN_VERSION" && curl --fail --silent --show-error --location "$release" | tar -xz -C "$cache"; } ||
+    missing "binaryen $BINARYEN_VERSION" "curl -L $release | tar -xz -C '$cache'"
+  add_to_path "$cache/$folder/bin"
 }
 
 # Sets CHROMIUM to the browser's path, unless the user has.
@@ -132,21 +144,17 @@ need_build_tools() {
   mkdir -p "$cache"
   need_rust
   need_node
-  need_wasm_opt
+  need_binaryen
   crate_tool wasm-bindgen wasm-bindgen-cli "$WASM_BINDGEN_VERSION"
 }
 
 need_test_tools() {
-  conda_ready || crate_tool wasm-pack wasm-pack "$WASM_PACK_VERSION"
+  conda_ready || rust_tool wasm-pack "$WASM_PACK_VERSION"
   if ! { find_chromium && has chromedriver; }; then
     system_tool "Chromium or its driver" "chromium chromium-driver" "brew install --cask google-chrome chromedriver"
     find_chromium
   fi
-  if [ -x "$cache/mdbook/bin/mdbook" ] || conda_install mdbook "mdbook=$MDBOOK_VERSION"; then
-    add_to_path "$cache/mdbook/bin"
-  else
-    crate_tool mdbook mdbook "$MDBOOK_VERSION"
-  fi
+  rust_tool mdbook "$MDBOOK_VERSION"
 }
 
 need_compat_tools() {
@@ -164,13 +172,7 @@ need_compat_tools() {
   elif ! { { has firefox-esr || has firefox; } && has xvfb-run && has xauth; }; then
     system_tool "Firefox or Xvfb" "firefox-esr xvfb xauth libgl1 libegl1 libgl1-mesa-dri libpci3" ""
   fi
-  if ! has geckodriver; then
-    if [ -x "$cache/geckodriver/bin/geckodriver" ] || conda_install geckodriver geckodriver; then
-      add_to_path "$cache/geckodriver/bin"
-    else
-      crate_tool geckodriver geckodriver 0.36.0
-    fi
-  fi
+  has geckodriver || rust_tool geckodriver "$GECKODRIVER_VERSION"
 }
 
 print_exports() {
