@@ -10,7 +10,8 @@ export function prefetch(stage: Stage): void {
   const { frame, host, signal } = stage;
   // A failure shows when the code is needed, which tries again.
   const fetchRest = () => loadRest(stage.engine).catch(() => {});
-  for (const type of ['pointermove', 'pointerdown', 'focusin']) frame.addEventListener(type, fetchRest, { signal, once: true });
+  for (const type of ['pointermove', 'pointerdown', 'focusin'])
+    frame.addEventListener(type, fetchRest, { signal, once: true });
   stage.on('attribute', fetchRest);
   stage.on('children', () => isLively(host) && fetchRest());
 }
