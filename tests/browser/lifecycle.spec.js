@@ -53,6 +53,7 @@ test('only the entry script loads until a widget nears the viewport', async ({ p
 
 test('the documented snippet shifts no layout, however late the script is', async ({ page, startHost }) => {
   const snippet = snippets('embedding.md')['index.html'].replace('/endless-terrain/', '/lib/');
+  expect(snippets('../README.md').embed).toBe(snippets('embedding.md')['index.html']);
   const { opened, release } = gate();
   const html = `<!doctype html><div style="width:240px">${snippet}</div><p>Below</p>`;
   const site = await startHost({ routes: { '/': html, '/lib/endless-terrain.js': () => opened } });

@@ -11,24 +11,20 @@ const TAG = '<endless-terrain style="width:160px"></endless-terrain>';
 const CACHED = { 'Cache-Control': 'max-age=600' };
 
 /** Lists the functions that the page and its workers have called before view-rest.wasm had been fetched. */
-function watchDeferredCalls(page) {
+async function deferredCalls(page) {
   const map = readFileSync(join(generated, 'wasm/view/view_bg.wasm.placeholders'), 'utf8').split('\n');
-  const calls = [];
-  page.on('console', (message) => {
-    const index = message.text().match(/deferred function (\d+)/)?.[1];
-    if (index) calls.push(map[index]);
-  });
-  return calls;
+  const read = (thread) => thread.evaluate(() => performance.getEntriesByType('mark').map((mark) => mark.name));
+  const marks = await Promise.all([page, ...page.workers()].map(read));
+  return marks.flat().map((name) => map[name.match(/deferred function (\d+)/)[1]]);
 }
 
 test('the first settled view takes at most 144 kB gzipped, and the entry script 12 kB', async ({ page, startHost }) => {
   const site = await startHost({ headers: CACHED, routes: { '/': barePage('<endless-terrain></endless-terrain>') } });
-  const calls = watchDeferredCalls(page);
   await page.setViewportSize({ width: 800, height: 480 });
   await page.goto(site.url);
   await settled(page);
   const sizes = downloaded(site);
-  expect(calls).toEqual([]);
+  expect(await deferredCalls(page)).toEqual([]);
   expect(Object.keys(sizes)).toContain('wasm/view.wasm');
   expect(site.requests).toEqual([...new Set(site.requests)]);
   expect(sizes['endless-terrain.js']).toBeLessThanOrEqual(12_000);
@@ -41,7 +37,6 @@ test("no preset's first view needs the rest of the engine, which comes when the 
   page,
   startHost,
 }) => {
-  const calls = watchDeferredCalls(page);
   const presets = ['alpine', 'islands', 'canyon', 'dunes', 'fjords', 'classic'];
   const tags = presets.map((preset) =>
     widget({ preset, seed: 7, settings: null, view: null, style: 'width:64px;margin:8px' }),
@@ -55,7 +50,7 @@ test("no preset's first view needs the rest of the engine, which comes when the 
       .last()
       .evaluate(({ view, stats }) => view.height * stats.workers),
   ).toBeGreaterThan(0);
-  expect(calls, 'take these out of DEFERRED in scripts/split.js').toEqual([]);
+  expect(await deferredCalls(page), 'take these out of DEFERRED in scripts/split.js').toEqual([]);
   expect(site.requests).not.toContain('/lib/wasm/view-rest.wasm');
   await page.locator('endless-terrain').first().hover();
   await expect.poll(() => site.requests).toContain('/lib/wasm/view-rest.wasm');
@@ -65,12 +60,11 @@ test('code that is called before it has been fetched still runs, in the page and
   page,
   open,
 }) => {
-  const calls = watchDeferredCalls(page);
   const settings = { layers: [{ noise: 'simplex', scale: 1500, amplitude: 500, octaves: 3 }] };
   await open(widget({ settings: JSON.stringify(settings) }));
   await expectPicture(await settled(page));
   expect(await statsOf(page.locator('endless-terrain'))).toMatchObject({ pool: 'workers' });
-  expect(calls.length).toBeGreaterThan(1);
+  expect((await deferredCalls(page)).length).toBeGreaterThan(1);
 });
 
 test('after the entry script, every file is asked for before any has arrived', async ({ page, open }) => {

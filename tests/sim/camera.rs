@@ -168,3 +168,13 @@ fn figures_glide_on_the_ground_between_states() {
     cockpit.rest();
     assert_eq!(places()[1], [10.0, 15.0, 0.0]);
 }
+
+#[test]
+fn a_reset_drops_what_is_left_of_a_drag() {
+    let cockpit = Cockpit::new(plain(), view(0.0, 0.0, 100.0, 90.0, -20.0));
+    cockpit.pilot.drag([300.0, 0.0], false);
+    cockpit.run(0.02);
+    cockpit.pilot.drag([300.0, 0.0], false);
+    cockpit.pilot.reset();
+    assert_eq!(cockpit.rest().heading, 90.0);
+}

@@ -36,8 +36,8 @@ export function splitModule(build: string, table: string, loaded: () => Loaded) 
 
   function call(index: number, args: unknown[]): unknown {
     const { exports, module } = loaded();
-    // In Node the rest is a local file, and this would go to the program's output.
-    if ('XMLHttpRequest' in globalThis) console.debug(`endless-terrain: blocking on deferred function ${index}`);
+    // This shows in a profile of the page, and tells the size test what to keep in the first file.
+    performance.mark(`endless-terrain: deferred function ${index}`);
     link(new WebAssembly.Module(readNow(String(module.rest))));
     return (exports[table] as WebAssembly.Table).get(index)(...args);
   }

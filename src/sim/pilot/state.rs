@@ -273,8 +273,10 @@ impl State {
     }
 
     fn cut(&mut self, world: &World, camera: Camera, source: Source) {
+        // What is left of a drag would otherwise carry on from the new view.
+        (self.rig, self.hands.gesture) = Default::default();
         if self.move_camera(world, camera, source) {
-            (self.rig, self.scene.cuts, self.scene.busy) = (Rig::default(), self.scene.cuts.wrapping_add(1), true);
+            (self.scene.cuts, self.scene.busy) = (self.scene.cuts.wrapping_add(1), true);
         }
     }
 
