@@ -10,7 +10,7 @@ use std::{
 
 /// Makes a future and the handle that completes it, both for this thread.
 ///
-/// ```
+/// ```ignore-wasm32
 /// # use endless_terrain::runtime::{Dispatcher, completion};
 /// let dispatcher = Dispatcher::install();
 /// let (completer, answer) = completion();

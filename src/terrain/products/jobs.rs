@@ -66,7 +66,7 @@ impl Part {
 
 /// Computes a heightmap, as a buffer of `f32`. A [`MeshJob`] can be chained to it, or do both steps at once:
 ///
-/// ```
+/// ```ignore-wasm32
 /// use std::sync::Arc;
 /// use endless_terrain::runtime::{Dispatcher, Pool};
 /// use endless_terrain::terrain::products::{self, HeightmapJob, MeshJob, Region};
