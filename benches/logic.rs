@@ -87,11 +87,11 @@ fn routes() {
             }
             let strip = Grid { x: 0.0, z: 0.0, cols: (kilometres * 250.0) as usize, rows: 8, spacing: route::SPACING };
             let floor = median_seconds(|| world.heights(&strip, 0.0, &mut vec![0.0; strip.cols * strip.rows])) * 1e3;
-            let (count, [median, worst]) = (found.len(), [0.5, 1.0].map(|share| percentile(found.clone(), share)));
-            println!(
-                "| {preset} | {kilometres} | {count} | {median:.1} | {worst:.1} | {:.1} | {floor:.2} |",
-                percentile(refused, 1.0)
-            );
+            let count = found.len();
+            let [median, worst, refusal] = [(&found, 0.5), (&found, 1.0), (&refused, 1.0)].map(|(times, share)| {
+                if times.is_empty() { String::new() } else { format!("{:.1}", percentile(times.clone(), share)) }
+            });
+            println!("| {preset} | {kilometres} | {count} | {median} | {worst} | {refusal} | {floor:.2} |");
         }
     }
 }

@@ -54,7 +54,19 @@ const site = await host({
   headers: { 'Cache-Control': 'max-age=600' },
 });
 
-await withBrowser(async ({ browser }) => {
+/** The gzipped bytes of each file that one load of the default widget asks for, up to its settled view. */
+async function firstDownload(browser) {
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  await page.goto(`${site.url}/1`);
+  await page.waitForFunction(() => window.first);
+  await page.evaluate(() => document.querySelector('endless-terrain').settled());
+  const sizes = Object.entries(downloaded(site));
+  await page.close();
+  return sizes;
+}
+
+const sizes = await withBrowser(async ({ browser }) => {
+  const sizes = await firstDownload(browser);
   const samples = Object.keys(PAGES).map(() => ({ first: [], settled: [] }));
   // The pages take turns, so that a slow spell of the machine falls on all. The first round warms the browser up.
   for (let run = 0; run <= RUNS; run++) {
@@ -79,9 +91,9 @@ await withBrowser(async ({ browser }) => {
       return [name, median(first), times(median(first) / floor), settled[0]];
     }),
   );
+  return sizes;
 });
 
-const sizes = Object.entries(downloaded(site));
 const total = sizes.reduce((sum, [, bytes]) => sum + bytes, 0);
 table(
   'Downloaded up to the first settled view (limits: 144,000 in all, 12,000 for endless-terrain.js)',
