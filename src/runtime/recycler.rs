@@ -21,6 +21,7 @@ impl<T: Clone + Default> Recycler<T> {
     /// A vector of `len` default values, which comes back here when dropped, on whichever thread.
     pub fn take(&self, len: usize) -> Recycled<T> {
         let mut items = self.take_stale(0);
+        items.reserve_exact(len);
         items.resize(len, T::default());
         items
     }
@@ -28,6 +29,8 @@ impl<T: Clone + Default> Recycler<T> {
     /// Like [`take`](Self::take) but holding the last user's values, for a caller that overwrites them all.
     pub fn take_stale(&self, len: usize) -> Recycled<T> {
         let mut items = self.0.pop().unwrap_or_default();
+        // Growing by doubling would, over a long run, leave every spare vector twice the size that it needs.
+        items.reserve_exact(len.saturating_sub(items.len()));
         items.resize(len, T::default());
         Recycled { items, home: self.0.clone() }
     }

@@ -50,3 +50,11 @@ fn writing_to_a_buffer_leaves_its_clones_alone() {
     assert_eq!((original.to_vec::<u8>(), copy.to_vec::<u8>()), (vec![1, 2, 3], vec![9, 2, 3]));
     assert_eq!(*Buffer::zeroed::<f64>(2).as_slice::<f64>(), [0.0; 2]);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_reused_vector_grows_only_as_far_as_it_must() {
+    let recycler = Recycler::<u8>::new(1);
+    drop(recycler.take(1000));
+    assert_eq!(recycler.take(1001).capacity(), 1001);
+    assert_eq!(recycler.take_stale(1002).capacity(), 1002);
+}
