@@ -1,39 +1,21 @@
-//! Natively: the logic tree, routes, the three thread modes and the relay, each beside a peer or a floor.
+//! Natively: the logic tree, the three thread modes and the relay, each beside a peer or a floor.
 
 #[path = "../tests/relay/support.rs"]
 mod relay;
+mod support;
 
 use endless_terrain::cli::relay::Options;
 use endless_terrain::logic::lockstep::protocol::{ToMember, ToRoom, decode, encode};
 use endless_terrain::logic::lockstep::{Lockstep, Notice, Server, Session, Simulation};
 use endless_terrain::logic::{Flow, Mode, Tree};
 use endless_terrain::sim::travellers::{SavedSession, Travellers};
-use endless_terrain::terrain::{Grid, PRESETS, Settings, World, route};
 use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::rc::Rc;
 use std::time::Instant;
-
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
-    black_box(work());
-    start.elapsed().as_secs_f64()
-}
-
-fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples.get(((samples.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied().unwrap_or(f64::NAN)
-}
-
-fn median_seconds(mut work: impl FnMut()) -> f64 {
-    percentile((0..5).map(|_| seconds(&mut work)).collect(), 0.5)
-}
-
-fn heading(title: &str, columns: &[&str]) {
-    println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), " --- |".repeat(columns.len()));
-}
+use support::{heading, median_seconds, percentile};
 
 fn broadcasts() {
     let columns = ["Nodes", "All listen", "Floor: a list of closures", "One listens", "After a change", "Tick"];
@@ -62,37 +44,6 @@ fn broadcasts() {
             tree.root().raise(&1u64);
         });
         println!("| {size} | {all:.2} | {floor:.2} | {one:.3} | {changed:.1} | {:.2} |", micros(&|| tree.tick(0.0)));
-    }
-}
-
-fn routes() {
-    let columns =
-        ["World", "km", "Found", "Median ms", "Worst ms", "Refused: worst ms", "Floor: a 32 m strip of heights, ms"];
-    heading("Routes between 12 pairs of places with a footing, native", &columns);
-    for preset in PRESETS {
-        let world = World::new(Settings::from_preset(preset, 2027).unwrap()).unwrap();
-        for kilometres in [1.0, 20.0] {
-            let has_footing = |at: [f64; 2]| route::find(&world, at, at, &mut |_| true).is_ok();
-            let pair = |index: u32| {
-                let (from, (east, south)) =
-                    ([f64::from(index % 37) * 1700.0, f64::from(index % 41) * 1300.0], f64::from(index).sin_cos());
-                [from, [from[0] + east * kilometres * 1000.0, from[1] + south * kilometres * 1000.0]]
-            };
-            let (mut found, mut refused) = (Vec::new(), vec![0.0]);
-            for [from, to] in (0..1500).map(pair).filter(|ends| ends.iter().copied().all(has_footing)).take(12) {
-                let start = Instant::now();
-                let times =
-                    if route::find(&world, from, to, &mut |_| true).is_ok() { &mut found } else { &mut refused };
-                times.push(start.elapsed().as_secs_f64() * 1e3);
-            }
-            let strip = Grid { x: 0.0, z: 0.0, cols: (kilometres * 250.0) as usize, rows: 8, spacing: route::SPACING };
-            let floor = median_seconds(|| world.heights(&strip, 0.0, &mut vec![0.0; strip.cols * strip.rows])) * 1e3;
-            let count = found.len();
-            let [median, worst, refusal] = [(&found, 0.5), (&found, 1.0), (&refused, 1.0)].map(|(times, share)| {
-                if times.is_empty() { String::new() } else { format!("{:.1}", percentile(times.clone(), share)) }
-            });
-            println!("| {preset} | {kilometres} | {count} | {median} | {worst} | {refusal} | {floor:.2} |");
-        }
     }
 }
 
@@ -177,7 +128,6 @@ fn relay_delay() {
 
 fn main() {
     broadcasts();
-    routes();
     thread_modes();
     relay_delay();
 }
