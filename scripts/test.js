@@ -21,7 +21,7 @@ const STEPS = {
     run('cargo', ['fmt', '--check']);
     runPackage('biome', ['ci', '--error-on-warnings']);
     run('cargo', ['clippy', '--all-targets', ...deny]);
-    run('cargo', ['clippy', '--target', WASM_TARGET, '--lib', '--tests', ...deny]);
+    run('cargo', ['clippy', '--target', WASM_TARGET, '--features', 'allocator', '--lib', '--tests', ...deny]);
     // Its exports clash with those of the `sim` feature, so the line above leaves it out.
     const example = ['--no-default-features', '--features', 'logic', '--example', 'counter-page'];
     run('cargo', ['clippy', '--target', WASM_TARGET, ...example, ...deny]);

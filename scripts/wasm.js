@@ -66,11 +66,12 @@ export function cargoEnvironment({ threads = false, release = false }) {
  * @param {string} name
  * @param {object} [options]
  * @param {boolean} [options.release]
- * @param {string} [options.features] Cargo features, if not the one called `name`
+ * @param {string} [options.features] Cargo features, if not those of the package's module called `name`
  * @param {boolean} [options.threads] whether it uses shared memory
  * @param {string} [options.example] a Cargo example with `crate-type = ["cdylib"]`, to build in place of the library
  */
-export function buildModule(name, { release = true, features = name, example, threads = name === 'threads' } = {}) {
+export function buildModule(name, options = {}) {
+  const { release = true, features = `${name},allocator`, example, threads = name === 'threads' } = options;
   const folder = join(generated, 'wasm', name);
   const output = join(folder, `${name}_bg.wasm`);
   const profile = release ? 'wasm' : 'wasm-dev';

@@ -14,3 +14,8 @@ pub mod world;
 pub mod codecs;
 #[cfg(feature = "sim")]
 pub mod session;
+
+/// Smaller than the standard one, and much faster for SIMD's alignment. It has no lock, so it cannot serve threads.
+#[cfg(all(feature = "allocator", not(target_feature = "atomics")))]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
