@@ -11,7 +11,7 @@ import { capture, root } from './shell.js';
  */
 const DEFERRED = [
   // `World`'s queries and requests, and the jobs behind them.
-  /terrain::(products::(jobs|region|channels|mesh)|route)|World>::raycast|Viewer>::cast/,
+  /terrain::(products::(jobs|region|channels)|route)|World>::(raycast|heights_by_cell)|Viewer>::cast/,
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
   /^worldcore_(?!settings)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
   // Settings that no preset uses, changes to settings, and errors in them.

@@ -1,12 +1,11 @@
 //! The eye, and the arithmetic of moving it.
 
+pub(super) use crate::terrain::MAX_COORDINATE;
 use crate::terrain::{World, sin_cos_degrees};
 
 /// The vertical field of view.
 pub const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
 
-/// Coordinates stay within this many metres of the origin.
-pub(super) const MAX_COORDINATE: f64 = 1e9;
 /// The eye stays within this many metres of the ground.
 pub(super) const MAX_HEIGHT: f64 = 100_000.0;
 /// The eye stays this many metres above ground and sea.
@@ -66,7 +65,7 @@ impl Camera {
 
 /// The height of the ground or the sea, whichever is higher, under a point.
 pub(super) fn floor(world: &World, [x, _, z]: [f64; 3]) -> f64 {
-    f64::from(world.height_at(x, z).max(world.sea_level().unwrap_or(f32::MIN)))
+    world.surface_at(x, z).into()
 }
 
 /// `f64::clamp` without its panic, whose message would bring float formatting into the download.

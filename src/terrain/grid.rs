@@ -73,16 +73,17 @@ impl Window {
         // Even tiles, so that none is a sliver.
         let even = |len: usize, most: usize| len.div_ceil(len.div_ceil(most).max(1)).max(1);
         let (tile_cols, tile_rows) = (even(cols, TILE_COLS).next_multiple_of(LANES), even(rows, TILE_ROWS));
-        let mut batch = Batch::default();
-        for row in (0..rows).step_by(tile_rows) {
-            for col in (0..cols).step_by(tile_cols) {
-                let tile = Tile { col, row, cols: tile_cols.min(cols - col), rows: tile_rows.min(rows - row) };
-                let first = [self.first[0] + col as i64, self.first[1] + row as i64];
-                let coordinate = |axis: usize, at: usize| [x, z][axis] + (first[axis] + at as i64) as f64 * spacing;
-                batch.set(tile.cols, Some(tile.rows), period, &coordinate);
-                visit(&mut batch, &tile);
+        Batch::lend(&mut |batch| {
+            for row in (0..rows).step_by(tile_rows) {
+                for col in (0..cols).step_by(tile_cols) {
+                    let tile = Tile { col, row, cols: tile_cols.min(cols - col), rows: tile_rows.min(rows - row) };
+                    let first = [self.first[0] + col as i64, self.first[1] + row as i64];
+                    let coordinate = |axis: usize, at: usize| [x, z][axis] + (first[axis] + at as i64) as f64 * spacing;
+                    batch.set(tile.cols, Some(tile.rows), period, coordinate);
+                    visit(batch, &tile);
+                }
             }
-        }
+        });
     }
 }
 

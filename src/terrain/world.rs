@@ -10,6 +10,10 @@ use super::surface::Painter;
 
 /// Scattered points in one batch.
 const POINTS_IN_BATCH: usize = 2048;
+/// Fewer points seldom share a cell.
+const POINTS_WORTH_SORTING: usize = 256;
+/// The most that are sorted together, which bounds the memory.
+const POINTS_SORTED: usize = 1 << 17;
 
 /// An endless terrain. Everything about it is a pure function of position, with the same bits on every platform.
 ///
@@ -63,17 +67,49 @@ impl World {
         height[0]
     }
 
+    /// The height of the ground or the sea, whichever is higher.
+    pub fn surface_at(&self, x: f64, z: f64) -> f32 {
+        self.height_at(x, z).max(self.sea_level().unwrap_or(f32::MIN))
+    }
+
     /// The height at each `[x, z]`, in full detail.
     ///
     /// # Panics
     /// If `out` is shorter than `points`.
     pub fn heights_at(&self, points: &[[f64; 2]], out: &mut [f32]) {
-        let mut batch = Batch::default();
-        for (points, out) in points.chunks(POINTS_IN_BATCH).zip(out[..points.len()].chunks_mut(POINTS_IN_BATCH)) {
-            batch.set(points.len(), None, self.settings.period, &|axis, at| points[at][axis]);
-            let ground = self.field.sample(&mut batch, 0.0);
-            batch.store(&ground.heights, points.len(), out, 0);
+        match self.field.shared_cell().filter(|_| points.len() >= POINTS_WORTH_SORTING) {
+            Some(cell) => self.heights_by_cell(points, cell, out),
+            None => self.heights_in_order(points, out),
         }
+    }
+
+    /// Visits the points along a Z-order curve of cells `cell` metres wide, so that neighbours follow each other.
+    #[inline(never)]
+    fn heights_by_cell(&self, points: &[[f64; 2]], cell: f64, out: &mut [f32]) {
+        let spread = |coordinate: f64| {
+            let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
+            steps.iter().fold((coordinate / cell) as i64 as u64 & 0xffff, |bits, (by, mask)| (bits | bits << by) & mask)
+        };
+        for (points, out) in points.chunks(POINTS_SORTED).zip(out[..points.len()].chunks_mut(POINTS_SORTED)) {
+            let mut order: Vec<u64> =
+                points.iter().zip(0..).map(|(&[x, z], index)| spread(x) << 32 | spread(z) << 33 | index).collect();
+            order.sort_unstable();
+            let sorted: Vec<_> = order.iter().map(|&key| points[key as u32 as usize]).collect();
+            let mut heights = vec![0.0; sorted.len()];
+            self.heights_in_order(&sorted, &mut heights);
+            order.iter().zip(heights).for_each(|(&key, height)| out[key as u32 as usize] = height);
+        }
+    }
+
+    /// [`heights_at`](Self::heights_at) for points that lie near those before them.
+    pub(super) fn heights_in_order(&self, points: &[[f64; 2]], out: &mut [f32]) {
+        Batch::lend(&mut |batch| {
+            for (points, out) in points.chunks(POINTS_IN_BATCH).zip(out[..points.len()].chunks_mut(POINTS_IN_BATCH)) {
+                batch.set(points.len(), None, self.settings.period, |axis, at| points[at][axis]);
+                let ground = self.field.sample(batch, 0.0);
+                batch.store(&ground.heights, points.len(), out, 0);
+            }
+        });
     }
 
     /// The heights on `grid`, without what is finer than `cutoff` metres. A cutoff of 0 gives full detail, and then

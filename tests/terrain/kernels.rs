@@ -188,3 +188,18 @@ fn each_seed_gives_another_world() {
     heights.sort_by(f32::total_cmp);
     assert!(heights.windows(2).all(|pair| pair[0] < pair[1]), "{heights:?}");
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn scattered_heights_depend_neither_on_their_order_nor_on_other_worlds() {
+    let worlds = [1, 2, 3].map(|seed| World::new(Settings::from_preset("canyon", seed).unwrap()).unwrap());
+    let points: Vec<_> = (0..700).map(|at| [f64::from(at) * 7919.3 % 2e4 - 1e4, f64::from(at) * -409.7 % 2e4]).collect();
+    let together = worlds.each_ref().map(|world| {
+        let mut heights = vec![f32::NAN; points.len()];
+        world.heights_at(&points, &mut heights);
+        heights
+    });
+    for (at, &[x, z]) in points.iter().enumerate() {
+        assert_eq!(worlds.each_ref().map(|world| world.height_at(x, z)), together.each_ref().map(|all| all[at]));
+    }
+    assert!(together[0] != together[1] && together[0] != together[2]);
+}

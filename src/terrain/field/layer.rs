@@ -81,6 +81,11 @@ impl CompiledLayer {
         self.noise.finest().min(if step > 0.0 { step * 4.0 } else { f64::MAX }) / 2.0
     }
 
+    /// Samples within one cell of a valley network share the search for its links.
+    pub fn shared_cell(&self) -> Option<f64> {
+        matches!(self.noise, Source::Valleys(_)).then(|| self.noise.finest())
+    }
+
     /// The layer's noise, if nothing reshapes it.
     #[cfg(target_arch = "x86_64")]
     pub fn plain_noise(&self) -> Option<&FractalNoise> {

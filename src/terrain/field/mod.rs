@@ -104,6 +104,11 @@ impl HeightField {
         }
     }
 
+    /// The size of the finest cells whose samples share much of their work, if there are any.
+    pub fn shared_cell(&self) -> Option<f64> {
+        self.layers.iter().filter_map(CompiledLayer::shared_cell).reduce(f64::min)
+    }
+
     pub fn sample(&self, batch: &mut Batch, cutoff: f64) -> Ground {
         let settings = &self.settings;
         let mut drainage = Vec::new();

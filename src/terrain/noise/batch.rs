@@ -3,8 +3,11 @@
 //! Values are stored strip by strip. A strip is [`LANES`] neighbouring columns, and holds one vector for each row.
 //! Scattered points are strips of one row whose lanes differ in z as well as x.
 
+use std::cell::Cell;
+
 use super::lanes::{Floats, LANES};
 use super::lattice::{Lattice, Position, Positions, wrap};
+use super::vector::repeat;
 
 /// How far each sample is moved along x and z, in metres.
 pub type Displacement<'a> = Option<[&'a [Floats]; 2]>;
@@ -20,16 +23,29 @@ pub struct Batch {
     pub along_x: Positions,
     pub along_z: Positions,
     pub row_table: super::gradient::RowTable,
+    pub links: super::valleys::LinkCache,
 }
 
+thread_local!(static SPARE: Cell<Option<Box<Batch>>> = const { Cell::new(None) });
+
 impl Batch {
+    /// Lends this thread's batch, so that a small request finds its memory allocated and its valleys known.
+    pub fn lend(work: &mut dyn FnMut(&mut Self)) {
+        let mut batch = SPARE.take().unwrap_or_default();
+        work(&mut batch);
+        SPARE.set(Some(batch));
+    }
+
     /// Makes this a grid, or a list of `cols` points, whose coordinates `coordinate(axis, index)` gives.
-    pub fn set(&mut self, cols: usize, rows: Option<usize>, period: f64, coordinate: &dyn Fn(usize, usize) -> f64) {
+    #[inline(always)]
+    pub fn set(&mut self, cols: usize, rows: Option<usize>, period: f64, coordinate: impl Fn(usize, usize) -> f64) {
         (self.is_grid, self.rows) = (rows.is_some(), rows.unwrap_or(1));
-        for (axis, (list, len)) in [(&mut self.xs, cols), (&mut self.zs, rows.unwrap_or(cols))].into_iter().enumerate()
-        {
-            list.clear();
-            list.extend((0..len.next_multiple_of(LANES)).map(|at| wrap(coordinate(axis, at.min(len - 1)), period)));
+        for axis in 0..2 {
+            let (list, len) = if axis == 0 { (&mut self.xs, cols) } else { (&mut self.zs, rows.unwrap_or(cols)) };
+            list.resize(len.next_multiple_of(LANES), 0.0);
+            for (at, slot) in list.iter_mut().enumerate() {
+                *slot = wrap(coordinate(axis, at.min(len - 1)), period);
+            }
         }
     }
 
@@ -49,6 +65,14 @@ impl Batch {
                 }
             }
         }
+    }
+
+    /// The coordinates of one vector's samples, along x and along z.
+    #[inline(always)]
+    pub fn coordinates(&self, index: usize) -> [[f64; LANES]; 2] {
+        let (strip, row) = (index / self.rows, index % self.rows);
+        let zs = if self.is_grid { repeat(self.zs[row]) } else { self.zs.as_chunks().0[strip] };
+        [self.xs.as_chunks().0[strip], zs]
     }
 
     pub fn locate(&mut self, lattice: &Lattice) {

@@ -269,7 +269,7 @@ mod tests {
         let lattice = Lattice::new(13.7, 5, [0.0; 2], 0.0);
         for (origin, rows) in [(-40.0, Some(61)), (-40.0, None), (1e9, Some(61)), (-1e9, None)] {
             let mut batch = Batch::default();
-            batch.set(67, rows, 0.0, &|axis, at| origin + at as f64 * [1.3, 0.9][axis]);
+            batch.set(67, rows, 0.0, |axis, at| origin + at as f64 * [1.3, 0.9][axis]);
             let mut sum = Signal::zero(batch.len(), false);
             add_octave(&mut batch, &lattice, None, Corners::Diagonals, std::f32::consts::SQRT_2, &mut sum);
             batch.for_each_sample(&mut |index, x, z| {

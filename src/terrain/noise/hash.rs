@@ -7,14 +7,19 @@ const AXIS_MULTIPLIERS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca77];
 const CORNER_MULTIPLIER: u32 = 0x2c1b_3c6d;
 
 /// A new seed from `seed` and `salt`, every bit of which depends on every bit of both.
+#[inline(never)]
 pub fn derive(seed: u32, salt: u32) -> u32 {
-    let mut hash = seed;
-    for addend in [0x632b_e5ab, salt, 0x7f4a_7c15] {
-        hash = hash.wrapping_add(addend);
-        hash = (hash ^ (hash >> 16)).wrapping_mul(0x21f0_aaad);
-        hash ^= hash >> 15;
+    derive_each(seed, salt)
+}
+
+/// [`derive`] in every lane.
+#[inline(always)]
+pub fn derive_each<H: Hash>(seed: H, salt: H) -> H {
+    #[inline(always)]
+    fn stir<H: Hash>(hash: H) -> H {
+        fold((hash ^ (hash >> 16)).times_plus(0x21f0_aaad, 0))
     }
-    hash
+    stir(stir(stir(seed.times_plus(1, 0x632b_e5ab)).plus(salt)).times_plus(1, 0x7f4a_7c15))
 }
 
 /// The top 24 bits of `hash` as a number from 0 up to 1.

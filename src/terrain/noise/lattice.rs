@@ -3,8 +3,11 @@
 //! A coordinate is split into cell and fraction in `f64`, once for each column and row. The rest is `f32` at any
 //! distance from the origin, and no rounding depends on where a batch begins.
 
+use std::ops::{Add, Sub};
+
 use super::hash::{self, corner, derive, unit};
 use super::lanes::{Floats, LANES, Words, round_to_word, splat, split};
+use super::vector::Doubles;
 
 /// Adding this to a float below 2⁵¹ rounds it to an integer, which then stands in the low bits.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
@@ -92,21 +95,24 @@ impl Lattice {
 
     /// Splits `coordinates`, a whole number of vectors along `axis`, into `positions`.
     pub fn locate(&self, axis: usize, coordinates: &[f64], positions: &mut Positions) {
-        positions.cells.resize(coordinates.len() / LANES, Words::splat(0));
-        positions.fractions.resize(coordinates.len() / LANES, splat(0.0));
-        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut positions.cells);
-        let fractions: &mut [f32] = bytemuck::cast_slice_mut(&mut positions.fractions);
-        for ((cell, fraction), &coordinate) in cells.iter_mut().zip(fractions).zip(coordinates) {
-            (*cell, *fraction) = self.split(axis, coordinate);
+        let vectors = coordinates.as_chunks::<LANES>().0;
+        if positions.cells.len() != vectors.len() {
+            positions.cells.resize(vectors.len(), Words::splat(0));
+            positions.fractions.resize(vectors.len(), splat(0.0));
+        }
+        let (frequency, shift) = (Doubles::splat(self.frequency), Doubles::splat(self.shift[axis]));
+        for ((cell, fraction), &vector) in positions.cells.iter_mut().zip(&mut positions.fractions).zip(vectors) {
+            let (whole, part) = divide(Doubles::from_array(vector) * frequency + shift);
+            (*cell, *fraction) = (whole.low_bits(), part.narrowed());
         }
     }
 
     /// The cell that a coordinate lies in, and how far across it, from 0 to 1 inclusive.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn split(&self, axis: usize, coordinate: f64) -> (u32, f32) {
-        let position = coordinate * self.frequency + self.shift[axis];
-        let rounded = (position - 0.5) + ROUNDER;
-        (rounded.to_bits() as u32, (position - (rounded - ROUNDER)) as f32)
+        let (cell, fraction) = divide(coordinate * self.frequency + self.shift[axis]);
+        (cell.to_bits() as u32, fraction as f32)
     }
 
     /// `position` moved by `metres`.
@@ -146,7 +152,15 @@ impl Lattice {
     }
 }
 
+/// A position in cells as a number whose low bits are its cell, and its fraction.
+#[inline(always)]
+fn divide<D: Copy + Add<f64, Output = D> + Sub<f64, Output = D> + Sub<Output = D>>(position: D) -> (D, D) {
+    let rounded = (position - 0.5) + ROUNDER;
+    (rounded, position - (rounded - ROUNDER))
+}
+
 /// `coordinate` brought into the period that starts at zero. A period of 0 leaves it alone.
+#[inline]
 pub fn wrap(coordinate: f64, period: f64) -> f64 {
     if period > 0.0 { coordinate - (coordinate / period).floor() * period } else { coordinate }
 }

@@ -18,6 +18,8 @@ pub trait Hash: Copy + BitXor<Output = Self> + Shr<u32, Output = Self> {
 
     /// Wraps round.
     fn times_plus(self, factor: u32, addend: u32) -> Self;
+    /// Wraps round.
+    fn plus(self, other: Self) -> Self;
     fn to_signed(self) -> Self::Real;
     /// `value`, negated if the top bit is set.
     fn sign_onto(self, value: Self::Real) -> Self::Real;
@@ -41,6 +43,11 @@ impl Hash for Words {
     #[inline(always)]
     fn times_plus(self, factor: u32, addend: u32) -> Self {
         self * factor + addend
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
     }
 
     #[inline(always)]
@@ -72,6 +79,11 @@ impl Hash for u32 {
     #[inline(always)]
     fn times_plus(self, factor: u32, addend: u32) -> Self {
         self.wrapping_mul(factor).wrapping_add(addend)
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
     }
 
     #[inline(always)]

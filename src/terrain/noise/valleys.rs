@@ -5,12 +5,15 @@
 //! trees. The ground rises with the distance from the nearest link, so ridges are where two valleys' sides meet, and
 //! peaks where three do. All levels count their cells from those of the trunks, and so tile when the trunks do.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::batch::{Batch, Displacement};
 use super::fractal::visibility;
 use super::gradient::{self, Corner, Corners};
 use super::hash::{corner, fold};
 use super::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, clamp, mix, round, round_to_word, splat, split};
 use super::lattice::{Around, Lattice, Position};
+use super::vector::each_lane;
 use crate::terrain::settings::Layer;
 
 /// Levels of tributaries. Each more would make a lone sample several times dearer.
@@ -27,6 +30,8 @@ const JITTER: f32 = 0.4;
 const WANDER: f32 = 0.35;
 /// Cells whose links are remembered, along each axis.
 const REMEMBERED: usize = 16;
+/// Networks that are remembered side by side.
+const NETWORKS: usize = 2;
 
 /// A value and its derivatives per trunk cell.
 #[derive(Clone, Copy)]
@@ -56,16 +61,26 @@ struct Link {
 /// A trunk cell's column and row, then those of a cell within it.
 type CellKey = [u32; 4];
 
-/// What was found for the cells that were sampled lately. It changes only the speed.
+/// The links near the cells that were sampled lately. It changes only the speed.
+#[derive(Default)]
+pub struct LinkCache(Vec<Remembered>);
+
+#[derive(Default)]
+struct Remembered {
+    /// The network's `id` plus the level, or 0 for none.
+    owner: usize,
+    key: CellKey,
+    links: Vec<Link>,
+}
+
 struct Memory {
     trunks: Around<Corner>,
-    /// The links near cells, for each level.
-    links: Vec<Option<(CellKey, Vec<Link>)>>,
-    /// Cells along each axis: a power of two.
-    side: usize,
+    links: LinkCache,
 }
 
 pub struct Valleys {
+    /// Unique in the process, and above 0.
+    id: usize,
     lattice: Lattice,
     scale: f64,
     /// For each level: its cells to one trunk cell, and the share of the relief that it carves.
@@ -80,7 +95,9 @@ impl Valleys {
         let cells = |cells: f64| f64::from((cells + 0.5) as u32) as f32;
         let levels = [(cells(2.0 * ratio), layer.persistence as f32), (cells(2.0 * ratio * ratio), layer.damping)];
         let lattice = Lattice::new(layer.scale, seed, layer.offset, period);
-        Self { lattice, scale: layer.scale, levels: levels[..count].to_vec(), rounding: layer.rounding, amplitude }
+        static NEXT_ID: AtomicUsize = AtomicUsize::new(MAX_LEVELS);
+        let id = NEXT_ID.fetch_add(MAX_LEVELS, Ordering::Relaxed);
+        Self { id, lattice, scale: layer.scale, levels: levels[..count].to_vec(), rounding: layer.rounding, amplitude }
     }
 
     /// The size of the finest cells, in metres.
@@ -90,9 +107,8 @@ impl Valleys {
 
     pub fn sample(&self, batch: &mut Batch, moved: Displacement, cutoff: f64, slopes: bool) -> Signal {
         let mut signal = Signal::zero(batch.len(), slopes);
-        let mut memory =
-            Memory { trunks: Around::new(), links: Vec::new(), side: if batch.len() > 1 { REMEMBERED } else { 4 } };
-        memory.links.resize_with(self.levels.len() * memory.side * memory.side, || None);
+        let mut memory = Memory { trunks: Around::new(), links: std::mem::take(&mut batch.links) };
+        memory.links.0.resize_with(NETWORKS * MAX_LEVELS * REMEMBERED * REMEMBERED, Remembered::default);
         let mut shown = [0.0; MAX_LEVELS];
         for (shown, level) in shown.iter_mut().zip(&self.levels) {
             *shown = visibility(self.scale / f64::from(level.0), cutoff);
@@ -105,6 +121,7 @@ impl Valleys {
                 *slope = [along_x * per_metre, along_z * per_metre];
             }
         });
+        batch.links = memory.links;
         signal
     }
 
@@ -191,15 +208,15 @@ impl Valleys {
     #[inline(always)]
     fn links<'a>(&self, level: usize, key: CellKey, memory: &'a mut Memory) -> &'a [Link] {
         let cells = self.levels[level].0 as u32;
-        let place =
-            |axis: usize| key[axis].wrapping_mul(cells).wrapping_add(key[axis + 2]) as usize & (memory.side - 1);
-        let slot = (level * memory.side + place(1)) * memory.side + place(0);
+        let place = |axis: usize| key[axis].wrapping_mul(cells).wrapping_add(key[axis + 2]) as usize % REMEMBERED;
+        let owner = self.id + level;
+        let slot = (owner % (NETWORKS * MAX_LEVELS) * REMEMBERED + place(1)) * REMEMBERED + place(0);
         let is_key =
             |known: &CellKey| known[0] == key[0] && known[1] == key[1] && known[2] == key[2] && known[3] == key[3];
-        if !memory.links[slot].as_ref().is_some_and(|(known, _)| is_key(known)) {
-            memory.links[slot] = Some((key, self.find_links(level, key, memory)));
+        if memory.links.0[slot].owner != owner || !is_key(&memory.links.0[slot].key) {
+            memory.links.0[slot] = Remembered { owner, key, links: self.find_links(level, key, memory) };
         }
-        memory.links[slot].as_ref().map_or(&[], |(_, links)| links)
+        &memory.links.0[slot].links
     }
 
     /// The links that come within reach of a cell, in a fixed order.
@@ -209,10 +226,9 @@ impl Valleys {
         coarser[..level].fill(1.0);
         let mut links = Vec::with_capacity(16);
         for first in (0..25).step_by(LANES) {
-            let offset = |of: fn(usize) -> usize| {
-                Floats::from_array(std::array::from_fn(|lane| of((first + lane).min(24)) as f32 - 2.0))
-            };
-            let from = [offset(|node| node % 5), offset(|node| node / 5)];
+            let nodes = (Floats::from_array(each_lane(|lane| lane as f32)) + first as f32).min(splat(24.0));
+            let row = round((nodes - 2.0) * 0.2);
+            let from = [nodes - row * 5.0 - 2.0, row - 2.0];
             let (at, start, hash) = self.node(level, key, from);
             let [x, z] = self.height(at, coarser, memory).1;
             let downhill = splat(-1.2) / (x * x + z * z + 1e-12).sqrt();

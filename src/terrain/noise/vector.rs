@@ -7,20 +7,29 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, 
 
 use bytemuck::{Pod, Zeroable};
 #[cfg(target_arch = "wasm32")]
-use wide::{f32x4 as F32s, u32x4 as U32s};
+use wide::{f32x4 as F32s, f64x4 as F64s, u32x4 as U32s};
 #[cfg(not(target_arch = "wasm32"))]
-use wide::{f32x8 as F32s, u32x8 as U32s};
+use wide::{f32x8 as F32s, f64x8 as F64s, u32x8 as U32s};
 
 /// Samples in one vector.
 pub const LANES: usize = size_of::<F32s>() / size_of::<f32>();
 
 /// Spelled out, because a build optimised for size fills `[lane; LANES]` in a loop through memory, ten times slower.
 #[inline(always)]
-const fn repeat<T: Copy>(lane: T) -> [T; LANES] {
+pub const fn repeat<T: Copy>(lane: T) -> [T; LANES] {
     #[cfg(target_arch = "wasm32")]
     return [lane, lane, lane, lane];
     #[cfg(not(target_arch = "wasm32"))]
     [lane, lane, lane, lane, lane, lane, lane, lane]
+}
+
+/// Spelled out for the same reason.
+#[inline(always)]
+pub fn each_lane<T>(of: impl Fn(usize) -> T) -> [T; LANES] {
+    #[cfg(target_arch = "wasm32")]
+    return [of(0), of(1), of(2), of(3)];
+    #[cfg(not(target_arch = "wasm32"))]
+    std::array::from_fn(of)
 }
 
 /// Declares a vector and its operators, each of which also takes one number for all lanes.
@@ -71,6 +80,29 @@ vector! {
     Words(U32s of u32): Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitOr::bitor, BitXor::bitxor
 }
 
+vector! {
+    /// Coordinates, which need double precision.
+    Doubles(F64s of f64): Add::add, Sub::sub, Mul::mul
+}
+
+impl Doubles {
+    #[inline(always)]
+    pub fn from_array(lanes: [f64; LANES]) -> Self {
+        Self(F64s::from_array(lanes))
+    }
+
+    #[inline(always)]
+    pub fn narrowed(self) -> Floats {
+        Floats::from_array(each_lane(|lane| self.as_array()[lane] as f32))
+    }
+
+    /// The low 32 bits of each.
+    #[inline(always)]
+    pub fn low_bits(self) -> Words {
+        Words(U32s::from_array(each_lane(|lane| self.as_array()[lane].to_bits() as u32)))
+    }
+}
+
 /// Forwards methods of `Floats` to the vector within.
 macro_rules! forward {
     ($($name:ident($($argument:ident),*) = $inner:ident;)+) => {
@@ -98,11 +130,6 @@ impl Floats {
     #[inline(always)]
     pub fn from_array(lanes: [f32; LANES]) -> Self {
         Self(F32s::from_array(lanes))
-    }
-
-    #[inline(always)]
-    pub fn as_mut_array(&mut self) -> &mut [f32; LANES] {
-        self.0.as_mut_array()
     }
 
     #[inline(always)]

@@ -31,9 +31,14 @@ impl RequestError {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn is_coordinate(value: f64) -> bool {
+        value.abs() <= REACH
+    }
+
     /// Passes if `value` lies within the world.
     pub(crate) fn unless_coordinate(option: &str, value: f64) -> Result<(), Self> {
-        Self::unless(value.abs() <= REACH, option, value, "a number from -1e9 to 1e9")
+        Self::unless(Self::is_coordinate(value), option, value, "a number from -1e9 to 1e9")
     }
 }
 

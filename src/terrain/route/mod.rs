@@ -146,7 +146,7 @@ pub fn drape(world: &World, corners: &[[f64; 3]]) -> Vec<[f64; 3]> {
         }
     }
     let mut heights = vec![0.0; points.len()];
-    world.heights_at(&points, &mut heights);
+    world.heights_in_order(&points, &mut heights);
     points.into_iter().zip(heights).map(|([x, z], y)| [x, f64::from(y), z]).collect()
 }
 

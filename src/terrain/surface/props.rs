@@ -53,7 +53,7 @@ impl World {
         }
         props.retain(|prop| (x..x + extent).contains(&prop.x) && (z..z + extent).contains(&prop.z));
         let mut heights = vec![0.0; props.len()];
-        self.heights_at(&props.iter().map(|prop| [prop.x, prop.z]).collect::<Vec<_>>(), &mut heights);
+        self.heights_in_order(&props.iter().map(|prop| [prop.x, prop.z]).collect::<Vec<_>>(), &mut heights);
         props.iter_mut().zip(heights).for_each(|(prop, height)| prop.y = height);
         props.retain(|prop| self.sea_level().is_none_or(|sea| prop.y > sea));
         props

@@ -20,7 +20,7 @@ pub fn outline(world: &World, [x, z, extent]: [f64; 3]) -> Vec<Vector> {
         let [east, south] =
             [[along, 0.0], [1.0, along], [1.0 - along, 1.0], [0.0, 1.0 - along]][index / OUTLINE_STEPS % 4];
         let (x, z) = (x + east * extent, z + south * extent);
-        [x, world.height_at(x, z).max(world.sea_level().unwrap_or(f32::MIN)).into(), z]
+        [x, world.surface_at(x, z).into(), z]
     };
     (0..count).map(point).collect()
 }

@@ -75,7 +75,9 @@ impl WorldCore {
     pub fn heights_at(&self, pairs: &[f64]) -> Result<Vec<f32>, RequestError> {
         let (points, odd) = pairs.as_chunks();
         RequestError::unless(odd.is_empty(), "the number of coordinates", pairs.len() as f64, "even")?;
-        points.iter().try_for_each(|&[x, z]| check_point(x, z))?;
+        if let Some(at) = pairs.iter().position(|&coordinate| !RequestError::is_coordinate(coordinate)) {
+            RequestError::unless_coordinate(["x", "z"][at % 2], pairs[at])?;
+        }
         let mut heights = vec![0.0; points.len()];
         self.world().heights_at(points, &mut heights);
         Ok(heights)
