@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { rewriteGlue } from './glue.js';
 import { capture, root } from './shell.js';
 
 /**
@@ -13,9 +14,9 @@ const DEFERRED = [
   // `World`'s queries and requests, and the jobs behind them.
   /terrain::(products::(jobs|region|channels)|route)|World>::(raycast|heights_by_cell)|Viewer>::cast/,
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
-  /^worldcore_(?!settings)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
+  /^worldcore_(?!settings|heightAt|seaLevel)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
   // Settings that no preset uses, changes to settings, and errors in them.
-  /terrain::(field::(image|falloff)|noise::library|settings::(update|references::explain))|draft_setRaster|World>::same_ground/,
+  /terrain::(field::(image|falloff)|noise::library|settings::(update::(apply|seed_alone)|references::explain))|draft_setRaster|World>::same_ground/,
   /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|draft::refusal/,
   /serde_core::de::(Unexpected|WithDecimalPoint)|::invalid_type|core::fmt::(float|write|Formatter)|alloc::fmt::format/,
   /render::program::log|settings::drop_orphan_props|<char as core::fmt::Display>|String as core::fmt::Write>/,
@@ -70,33 +71,6 @@ function deferredFunctions(file) {
     waiting.push(...namesIn(body, /\((?:call|ref\.func) \$([^\s)]+)/g));
   }
   return [...functions.keys()];
-}
-
-/**
- * The glue, with the short names that the wasm now has. Its `init` adds the placeholders to the imports, and takes
- * only a compiled module, which is all that the page and its workers pass.
- * @param {string} glue
- * @param {object} wasm
- * @param {Map<string, string>} wasm.names long to short
- * @param {string[]} wasm.imports the long names that it imports
- * @param {string} wasm.join the call of `splitModule`, with its import
- * @param {string} wasm.build
- */
-function rewriteGlue(glue, { names, imports, join, build }) {
-  // wasm-bindgen's own imports are keys in the glue. The others are the exports of snippets, and need an alias.
-  const aliases = imports.filter((name) => !name.startsWith('__wb')).map((name) => `${names.get(name)}: all.${name}`);
-  const renamed = glue
-    .replace(/\bwasm\.(\w+)/g, (text, name) => (names.has(name) ? `wasm.${names.get(name)}` : text))
-    .replace(/^( +)(__wb\w+):/gm, (text, indent, name) => (names.has(name) ? `${indent}${names.get(name)}:` : text))
-    .replace(/^export \{ initSync.*/m, '');
-  return `${renamed}
-${join}
-export default async function init({ module_or_path: module }) {
-  const all = Object.assign({}, ...Object.values(__wbg_get_imports()));
-  const imports = { a: { ...all, ${aliases.join(', ')} }, ${build}: split.placeholders };
-  return wasm ?? __wbg_finalize_init(await WebAssembly.instantiate(module, imports), module);
-}
-`;
 }
 
 /**

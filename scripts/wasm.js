@@ -84,7 +84,7 @@ export function buildModule(name, options = {}) {
   const artifact = example ? join('examples', example.replaceAll('-', '_')) : 'endless_terrain';
   const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, profile, artifact);
 
-  const recipe = ['wasm.js', 'split.js', 'reorder.js'].map((script) =>
+  const recipe = ['wasm.js', 'split.js', 'glue.js', 'reorder.js'].map((script) =>
     readFileSync(new URL(script, import.meta.url), 'utf8'),
   );
   unlessFresh({ name, output, recipe: [cargo, env, recipe] }, () => {

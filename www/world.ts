@@ -53,12 +53,12 @@ export class World {
     const { workers, baseUrl } = options;
     const inline = workers === 0;
     const engine = await loadEngine(inline ? {} : { workers });
-    return World.createOn({ engine, inline, baseUrl }, settings, options);
+    return World.createOn({ engine, inline, baseUrl }, [settings], options);
   }
 
-  /** @internal For the element, whose first view does not wait for the rest of the engine. */
-  static async createOn(origin: Origin, settings: WorldSettings | string, options: types.CallOptions): Promise<World> {
-    return World.#finish(origin, new origin.engine.Draft(settings, origin.inline), options);
+  /** @internal For the element, whose first view does not wait for the rest of the engine. Later sources win. */
+  static async createOn(origin: Origin, sources: unknown[], options: types.CallOptions): Promise<World> {
+    return World.#finish(origin, new origin.engine.Draft(sources, origin.inline), options);
   }
 
   /** Validates settings and spells them out, without loading their images. */
@@ -71,10 +71,11 @@ export class World {
   static async #finish(origin: Origin, draft: Draft, options: types.CallOptions): Promise<World> {
     try {
       const images = draft.missingImages();
-      if (images.some(Boolean)) {
-        const [{ loadImages }] = await Promise.all([import('./world/images.ts'), loadRest(origin.engine)]);
-        await loadImages(draft, images, origin, options);
-      }
+      const [loader] = await Promise.all([
+        images.some(Boolean) ? import('./world/images.ts') : undefined,
+        draft.isUnusual() && loadRest(origin.engine),
+      ]);
+      await loader?.loadImages(draft, images, origin, options);
       options.onProgress?.(1);
       options.signal?.throwIfAborted();
       return new World(origin, draft.finish());
@@ -85,6 +86,7 @@ export class World {
 
   /** A new world with `changes`, such as `{ 'layers.0.octaves': 3 }`. It reuses this one's decoded images. */
   async updated(changes: Record<string, unknown>, options: types.CallOptions = {}): Promise<World> {
+    calls?.checkOptions(options, []);
     return World.#finish(this.#subject, this.core.updated(changes), options);
   }
 

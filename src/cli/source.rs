@@ -6,9 +6,6 @@ use super::Failure;
 use crate::formats::import::{load_world, read_settings};
 use crate::terrain::{Settings, Value, World};
 
-/// Settings with all of these were saved fully expanded, and leave nothing for a preset to fill in.
-const SAVED_FIELDS: [&str; 5] = ["version", "layers", "materials", "light", "water"];
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "World")]
 pub(super) struct Source {
@@ -34,16 +31,9 @@ impl Source {
     }
 
     fn build(&self, mut given: Value, folder: &Path) -> Result<World, Failure> {
-        let saved = SAVED_FIELDS.iter().all(|field| given.get(field).is_some());
-        if let Value::Map(fields) = &mut given {
-            if saved && self.preset.is_some() {
-                fields.retain(|(name, _)| name.eq_ignore_ascii_case("seed"));
-            }
-            for (name, text) in [("preset", &self.preset), ("seed", &self.seed)] {
-                if let Some(text) = text {
-                    fields.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
-                    fields.push((name.to_owned(), Value::Text(text.clone())));
-                }
+        for (name, text) in [("preset", &self.preset), ("seed", &self.seed)] {
+            if let Some(text) = text {
+                given.overlay(&Value::Map(vec![(name.to_owned(), Value::Text(text.clone()))]));
             }
         }
         Ok(load_world(Settings::from_value(&given)?, folder)?)

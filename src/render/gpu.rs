@@ -16,7 +16,7 @@ pub struct Gpu {
     programs: RefCell<Vec<(&'static Source, Variant, Rc<Program>)>>,
     /// The index of the program in use.
     bound: Cell<usize>,
-    meshes: [OnceCell<Mesh>; 4],
+    meshes: [OnceCell<Mesh>; 3],
     cards: OnceCell<Cards>,
     strokes: OnceCell<StrokeBuffer>,
     frame: Buffer,
@@ -68,9 +68,9 @@ impl Gpu {
         Ok(programs[index].2.clone())
     }
 
-    /// `cells` is 8, 16, 32 or 64.
+    /// `cells` is 16, 32 or 64.
     pub(super) fn mesh(&self, cells: u8) -> &Mesh {
-        self.meshes[cells.ilog2() as usize - 3].get_or_init(|| Mesh::new(&self.gl, cells))
+        self.meshes[cells.ilog2() as usize - 4].get_or_init(|| Mesh::new(&self.gl, cells))
     }
 
     pub(super) fn cards(&self) -> &Cards {

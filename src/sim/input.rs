@@ -91,7 +91,7 @@ pub(super) type Gesture = [f64; 5];
 #[derive(Default)]
 pub(super) struct Hands {
     /// One bit for each key.
-    held: u32,
+    pub held: u32,
     /// Keys pressed since the last tick, so that a tap between two slow frames still counts.
     tapped: u32,
     pub gesture: Gesture,

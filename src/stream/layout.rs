@@ -18,8 +18,8 @@ pub const TEXELS: usize = CELLS * 2 + 1;
 pub const VERTICES: usize = CELLS + 1;
 /// Props are listed in chunks below this level.
 pub const PROP_LEVELS: u8 = 4;
-/// In metres.
-pub const TALLEST_PROP: f32 = 64.0;
+/// In metres. `prop.vert` has the same number.
+pub const TALLEST_PROP: f32 = 100.0;
 
 /// Where the second picture starts, in texels.
 pub const LIGHT: usize = TEXELS * TEXELS;

@@ -3,7 +3,7 @@
 /// How much work goes into a picture of a given size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finish {
-    /// Mesh cells along a chunk's side: 8, 16, 32 or 64.
+    /// Mesh cells along a chunk's side: 16, 32 or 64.
     pub cells: u8,
     /// How many of the finest levels have their props drawn.
     pub prop_levels: u8,

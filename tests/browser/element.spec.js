@@ -79,6 +79,53 @@ test('src, settings, preset and seed each override those before', async ({ page,
   expect(await settingsOf(terrain)).toEqual(classic);
 });
 
+test('a preset in settings replaces a saved file, all but its seed', async ({ page, open }) => {
+  await open(widget({ seed: 8 }));
+  const terrain = await settled(page);
+  const src = publish(JSON.stringify(await settingsOf(terrain)), 'json');
+  await open(widget({ src, settings: '{ "preset": "classic" }' }));
+  expect(await settingsOf(await settled(page))).toMatchObject({ seed: 8, layers: [{ name: 'hills' }] });
+});
+
+test('changes given as objects add up, until a preset starts again', async ({ page, open }) => {
+  await open(widget());
+  const terrain = await settled(page);
+  await terrain.evaluate((element) => {
+    element.update({ light: { time: 7 } });
+    element.update({ light: { haze: 3 } });
+  });
+  expect(await settingsOf(terrain)).toMatchObject({ light: { time: 7, haze: 3 } });
+  await terrain.evaluate((element) => element.update({ light: { clouds: 0 } }));
+  await settled(page);
+  await set(terrain, { seed: 5 });
+  expect(await settingsOf(terrain)).toMatchObject({ seed: 5, light: { time: 7, haze: 3, clouds: 0 } });
+
+  await terrain.evaluate((element) => element.update({ preset: 'classic' }));
+  const classic = await settingsOf(terrain);
+  await set(terrain, { seed: 6 });
+  expect(await settingsOf(terrain)).toEqual({ ...classic, seed: 6 });
+});
+
+test('too many workers is an error in the attribute, and the view still comes', async ({ page, open }) => {
+  await recordEvents(page);
+  await open(widget({ workers: 300 }));
+  await settled(page);
+  expect(await eventsOf(page, 'error')).toEqual([{ code: 'attribute', message: expect.stringContaining('256') }]);
+});
+
+test('a marker follows the ground that a stop of the tour changes', async ({ page, open }) => {
+  const stop = `<terrain-stop view="0 0 600 0 -25" fly="0" hold="60" settings='{ "seaLevel": 500 }'></terrain-stop>`;
+  await open(widget({ autoplay: '' }, `${stop}<terrain-marker at="0 -1500">Buoy</terrain-marker>`));
+  const picked = async () => {
+    const pin = await page.locator('[part~=pin]').evaluate((node) => node.style.translate.match(/[\d.]+/g));
+    return page.locator('endless-terrain').evaluate((element, at) => {
+      const box = element.getBoundingClientRect();
+      return at && element.pick(box.x + Number(at[0]), box.y + Number(at[1]));
+    }, pin);
+  };
+  await expect.poll(picked).toMatchObject({ y: expect.closeTo(500, 1), z: expect.closeTo(-1500, -2) });
+});
+
 test('update merges calls into one world a frame, and never moves the camera', async ({ page, open }) => {
   await recordEvents(page);
   await open(widget({ view: null }));

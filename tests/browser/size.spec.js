@@ -11,10 +11,10 @@ const TAG = '<endless-terrain style="width:160px"></endless-terrain>';
 const CACHED = { 'Cache-Control': 'max-age=600' };
 
 /** Lists the functions that the page and its workers have called before view-rest.wasm had been fetched. */
-async function deferredCalls(page) {
+async function deferredCalls(page, threads = [page, ...page.workers()]) {
   const map = readFileSync(join(generated, 'wasm/view/view_bg.wasm.placeholders'), 'utf8').split('\n');
   const read = (thread) => thread.evaluate(() => performance.getEntriesByType('mark').map((mark) => mark.name));
-  const marks = await Promise.all([page, ...page.workers()].map(read));
+  const marks = await Promise.all(threads.map(read));
   return marks.flat().map((name) => map[name.match(/deferred function (\d+)/)[1]]);
 }
 
@@ -56,7 +56,35 @@ test("no preset's first view needs the rest of the engine, which comes when the 
   await expect.poll(() => site.requests).toContain('/lib/wasm/view-rest.wasm');
 });
 
-test('code that is called before it has been fetched still runs, in the page and in workers', async ({
+test('a still widget does without the rest as a backdrop, under reduced motion and on a blur', async ({
+  page,
+  open,
+}) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await open(widget({ controls: 'none' }) + widget());
+  await page.evaluate(async () => {
+    await customElements.whenDefined('endless-terrain');
+    const widgets = [...document.querySelectorAll('endless-terrain')];
+    await Promise.all(widgets.map((one) => one.settled()));
+    dispatchEvent(new Event('blur'));
+    widgets[0].world.heightAt(1, 2);
+  });
+  expect(await deferredCalls(page)).toEqual([]);
+});
+
+for (const [name, change] of [
+  ['autoplay', (element) => element.setAttribute('autoplay', '')],
+  ['a stop', (element) => element.insertAdjacentHTML('beforeend', '<terrain-stop view="9 9">Here</terrain-stop>')],
+]) {
+  test(`${name} from a script waits for the rest, and does not block the page`, async ({ page, open }) => {
+    await open(widget());
+    await (await settled(page)).evaluate(change);
+    await expect(page.getByRole('button', { name: /Play|Pause/ })).toBeAttached();
+    expect(await deferredCalls(page)).toEqual([]);
+  });
+}
+
+test('unusual settings wait for the rest in the page, and workers fetch it when they meet them', async ({
   page,
   open,
 }) => {
@@ -64,7 +92,15 @@ test('code that is called before it has been fetched still runs, in the page and
   await open(widget({ settings: JSON.stringify(settings) }));
   await expectPicture(await settled(page));
   expect(await statsOf(page.locator('endless-terrain'))).toMatchObject({ pool: 'workers' });
-  expect((await deferredCalls(page)).length).toBeGreaterThan(1);
+  expect(await deferredCalls(page, [page])).toEqual([]);
+  expect(await deferredCalls(page, page.workers())).not.toEqual([]);
+});
+
+test('a call that cannot wait for the rest still gets its answer', async ({ page, open }) => {
+  await open(widget());
+  const terrain = await settled(page);
+  expect((await terrain.evaluate((element) => element.world.normalAt(0, 0))).y).toBeGreaterThan(0);
+  expect(await deferredCalls(page)).toHaveLength(1);
 });
 
 test('after the entry script, every file is asked for before any has arrived', async ({ page, open }) => {

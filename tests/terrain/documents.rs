@@ -35,3 +35,11 @@ fn the_manuals_examples_are_valid() {
         Settings::from_json(example).unwrap_or_else(|error| panic!("{error} in {example}"));
     }
 }
+
+#[test]
+fn the_manuals_errors_are_the_real_ones() {
+    for faulty in [r#"{ "layers": [{ "octaves": 0 }] }"#, r#"{ "preset": "fiords" }"#] {
+        let error = Settings::from_json(faulty).unwrap_err().to_string();
+        assert!(MANUAL.lines().any(|line| line == error), "{error}");
+    }
+}

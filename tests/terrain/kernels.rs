@@ -1,6 +1,6 @@
 //! What every height obeys: one value however it is asked for, at any distance, within its bounds.
 
-use endless_terrain::terrain::{Grid, World};
+use endless_terrain::terrain::{Grid, Settings, World};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::reference::Reference;
@@ -192,7 +192,8 @@ fn each_seed_gives_another_world() {
 #[wasm_bindgen_test(unsupported = test)]
 fn scattered_heights_depend_neither_on_their_order_nor_on_other_worlds() {
     let worlds = [1, 2, 3].map(|seed| World::new(Settings::from_preset("canyon", seed).unwrap()).unwrap());
-    let points: Vec<_> = (0..700).map(|at| [f64::from(at) * 7919.3 % 2e4 - 1e4, f64::from(at) * -409.7 % 2e4]).collect();
+    let points: Vec<_> =
+        (0..700).map(|at| [f64::from(at) * 7919.3 % 2e4 - 1e4, f64::from(at) * -409.7 % 2e4]).collect();
     let together = worlds.each_ref().map(|world| {
         let mut heights = vec![f32::NAN; points.len()];
         world.heights_at(&points, &mut heights);

@@ -156,3 +156,26 @@ fn javascript_values_are_read_like_json() {
     assert_eq!(from("({ light: { time: () => 1 } })").unwrap_err().path, "light.time");
     assert!(from("const loop = {}; loop.light = loop; loop").unwrap_err().message.contains("16 levels"));
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn new_materials_drop_the_props_that_stood_on_the_old() {
+    let (alpine, materials) = (Settings::default(), r#""materials": [{ "name": "moss" }]"#);
+    assert!(!alpine.props.is_empty());
+    assert!(update(&alpine, &format!("{{ {materials} }}")).unwrap().props.is_empty());
+    let named = format!(r#"{{ {materials}, "props": [{{ "material": "forest" }}] }}"#);
+    assert!(update(&alpine, &named).unwrap_err().starts_with("props.0.material"));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn an_overlay_merges_and_its_preset_replaces_only_saved_settings() {
+    let laid = |under: &str, over: &str| {
+        let mut value = Value::from_json(under).unwrap();
+        value.overlay(&Value::from_json(over).unwrap());
+        Settings::from_value(&value)
+    };
+    let merged = laid(r#"{ "Light": { "time": 9, "haze": 2 } }"#, r#"{ "preset": "dunes", "light": { "TIME": 7 } }"#);
+    assert_eq!(merged.unwrap(), read(r#"{ "preset": "dunes", "light": { "time": 7, "haze": 2 } }"#));
+    let saved = Settings::from_preset("canyon", 5).unwrap().to_json();
+    assert_eq!(laid(&saved, r#"{ "preset": "dunes" }"#).unwrap(), Settings::from_preset("dunes", 5).unwrap());
+    assert!(laid("[]", r#"{ "seed": 1 }"#).is_err() && laid("{}", "3").is_err());
+}

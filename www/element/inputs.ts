@@ -3,6 +3,24 @@ import type { Changes, View } from './types.ts';
 /** A settings object before it is checked. */
 export type Fields = Record<string, unknown>;
 
+type Change = [path: string, value: unknown];
+
+/** No setting lies deeper, and a cyclic object has to end somewhere. */
+const MAX_DEPTH = 8;
+
+/** A change for each value within objects, which merge, so that two changes clash only if their paths do. */
+function leaves([path, value]: Change, depth = 0): Change[] {
+  const fields = depth < MAX_DEPTH && value?.constructor === Object ? Object.entries(value) : [];
+  if (fields.length === 0) return [[path, value]];
+  return fields.flatMap(([name, field]) => leaves([`${path}.${name}`, field], depth + 1));
+}
+
+/** `earlier` without what `later` undoes, and then `later`. A preset keeps only the seed. */
+function followedBy(earlier: Change[], later: Change[]): Change[] {
+  const paths = new Set(later.map(([path]) => path));
+  return [...earlier.filter(([path]) => !paths.has(path) && (path === 'seed' || !paths.has('preset'))), ...later];
+}
+
 /**
  * What the author has written that attributes cannot hold. It outlives loading and unloading, which is how the last
  * write wins whenever it was made.
@@ -17,9 +35,9 @@ export class Inputs {
   /** The attributes, of `preset` and `seed`, that a later write of the `settings` property has replaced. */
   readonly replaced = new Set<string>();
   /** What `update` has changed so far, in order. It is laid over the world again after a new seed. */
-  applied: [string, unknown][] = [];
+  applied: Change[] = [];
   /** What `update` has yet to change. */
-  pending: [string, unknown][] = [];
+  pending: Change[] = [];
 
   writeView(view: string | View | null | undefined): void {
     this.view = view && typeof view === 'object' ? { ...view } : (view ?? undefined);
@@ -37,14 +55,22 @@ export class Inputs {
 
   /** Notes a write of `src`, `settings`, `preset` or `seed`. */
   wroteWorld(name: string): void {
-    const survives = ([path]: [string, unknown]) => name === 'seed' && path !== 'seed';
+    const survives = ([path]: Change) => name === 'seed' && path !== 'seed';
     this.replaced.delete(name);
     this.applied = this.applied.filter(survives);
     this.pending = this.pending.filter(survives);
   }
 
   update(changes: Changes): void {
-    this.pending = [...this.pending.filter(([path]) => !(path in changes)), ...Object.entries(changes)];
+    this.pending = followedBy(
+      this.pending,
+      Object.entries(changes).flatMap((change) => leaves(change)),
+    );
+  }
+
+  /** What `applied` will be once the pending changes have joined it. */
+  allChanges(): Change[] {
+    return followedBy(this.applied, this.pending);
   }
 
   /** `view` as an object, for reading it back before the engine has loaded. */

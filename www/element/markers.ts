@@ -35,7 +35,7 @@ export function markers(stage: Stage, layer: HTMLElement): void {
   }
 
   function ground(pin: Pin): void {
-    const { world } = stage;
+    const world = stage.source.drawn;
     if (!pin.place || !world) return;
     const [x, z, height] = pin.place;
     pin.y = Math.max(world.heightAt(x, z), world.seaLevel ?? Number.NEGATIVE_INFINITY) + height;
@@ -72,7 +72,7 @@ export function markers(stage: Stage, layer: HTMLElement): void {
   }
 
   stage.on('children', readChildren);
-  stage.on('world', () => pins.forEach(ground));
+  stage.on('ground', () => pins.forEach(ground));
   stage.on('frame', position);
   readChildren();
   position();

@@ -1,4 +1,5 @@
 // The attributes that tune the viewer and the pilot.
+import { checkWorkers } from '../engine/index.ts';
 import type { Shell } from './shell.ts';
 import type { Stage } from './stage.ts';
 
@@ -13,9 +14,12 @@ function numberIn(attribute: string, text: string | null): number | undefined {
 export function workerCount(shell: Shell): number | undefined {
   const text = shell.host.getAttribute('workers')?.trim();
   if (!text) return undefined;
-  if (/^\d+$/.test(text)) return Number(text);
-  shell.report('attribute', `workers must be a whole number from 0, but is "${text}"`);
-  return undefined;
+  try {
+    return checkWorkers(/^\d+$/.test(text) ? Number(text) : text);
+  } catch (error) {
+    shell.report('attribute', error);
+    return undefined;
+  }
 }
 
 export function options(stage: Stage): void {
@@ -45,5 +49,8 @@ export function options(stage: Stage): void {
   const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
   reducedMotion.addEventListener('change', () => pilot.setReducedMotion(reducedMotion.matches), { signal });
   pilot.setReducedMotion(reducedMotion.matches);
-  stage.watch('autoplay', (text) => pilot.setAutoplay(text !== null));
+  stage.watch('autoplay', (text) => {
+    if (text === null) pilot.setAutoplay(false);
+    else stage.withRest(() => pilot.setAutoplay(stage.host.hasAttribute('autoplay')));
+  });
 }

@@ -88,7 +88,11 @@ export class Picture {
     this.#takers.push((copy) => {
       taken = copy;
     });
-    const done = outcomes.until(() => taken !== undefined);
+    const done = outcomes.until(() => {
+      const fault = outcomes.faults.get('world');
+      if (fault?.code === 'render') throw fault;
+      return taken !== undefined;
+    });
     this.#redraw();
     await done.finally(() => this.updateActivity());
     return taken as HTMLCanvasElement;

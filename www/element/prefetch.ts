@@ -7,11 +7,10 @@ export const isLively = (host: Element): boolean =>
   host.hasAttribute('autoplay') || host.hasAttribute('room') || host.querySelector('terrain-stop') !== null;
 
 export function prefetch(stage: Stage): void {
-  const { frame, host, signal } = stage;
+  const { frame, signal } = stage;
   // A failure shows when the code is needed, which tries again.
   const fetchRest = () => loadRest(stage.engine).catch(() => {});
   for (const type of ['pointermove', 'pointerdown', 'focusin'])
     frame.addEventListener(type, fetchRest, { signal, once: true });
   stage.on('attribute', fetchRest);
-  stage.on('children', () => isLively(host) && fetchRest());
 }

@@ -1,27 +1,12 @@
 // Turns `src`, `settings`, `preset`, `seed` and `update` into the viewer's world.
 import type { WorldSettings } from '#settings';
 import { World } from '../world.ts';
-import type { Fields } from './inputs.ts';
 import { parseSettings, type SettingsFile } from './settings-file.ts';
 import type { Stage } from './stage.ts';
 import type { Changes } from './types.ts';
 
-/** Settings with all of these were saved fully expanded, and leave nothing for a preset to fill in. */
-const SAVED_FIELDS = ['version', 'seed', 'layers', 'materials', 'light', 'water'];
 /** A hidden tab has no animation frames, and waits this long instead. */
 const HIDDEN_FRAME_MS = 100;
-
-const isObject = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
-
-/** Objects merge, and anything else replaces. Names match in any letter case, as they do in settings. */
-function merge(under: unknown, over: unknown): unknown {
-  if (!isObject(under) || !isObject(over)) return over;
-  const merged = Object.entries(over).map(([name, value]) => {
-    const known = Object.keys(under).find((other) => other.toLowerCase() === name.toLowerCase());
-    return known ? [known, merge(under[known], value)] : [name, value];
-  });
-  return { ...under, ...Object.fromEntries(merged) };
-}
 
 function nextFrame(): Promise<unknown> {
   return new Promise((resolve) => {
@@ -57,6 +42,11 @@ export class WorldSource {
   /** Whether a write has yet to reach the viewer. */
   get busy(): boolean {
     return this.#work !== undefined;
+  }
+
+  /** The world that is drawn. */
+  get drawn(): World | undefined {
+    return this.#overridden ?? this.world;
   }
 
   /** Undefined while a newer world is on its way. */
@@ -120,15 +110,12 @@ export class WorldSource {
     const file = await this.#file.read(host.getAttribute('src'));
     signal.throwIfAborted();
     const inline = typeof inputs.settings === 'string' ? parseSettings(inputs.settings, 'settings') : inputs.settings;
-    let settings = inline === undefined ? file.fields : merge(file.fields, inline);
+    const sources: unknown[] = inline === undefined ? [file.fields] : [file.fields, inline];
     for (const name of ['preset', 'seed']) {
       const value = host.getAttribute(name);
-      if (!value || inputs.replaced.has(name) || !isObject(settings)) continue;
-      const under: Fields = settings;
-      const saved = name === 'preset' && SAVED_FIELDS.every((field) => field in under);
-      settings = merge(saved ? { seed: under.seed } : under, { [name]: value });
+      if (value && !inputs.replaced.has(name)) sources.push({ [name]: value });
     }
-    return World.createOn({ engine, inline: false, baseUrl: file.url }, settings as WorldSettings, { signal });
+    return World.createOn({ engine, inline: false, baseUrl: file.url }, sources, { signal });
   }
 
   /** Lays the changes over `base`, which is the present world or a new one, and hands the result to the viewer. */
@@ -136,17 +123,18 @@ export class WorldSource {
     const { inputs, viewer, shell } = this.#stage;
     const [before, overriddenBefore] = [this.world, this.#overridden];
     const pending = inputs.pending;
-    const earlier = inputs.applied.filter(([path]) => !pending.some(([other]) => other === path));
+    const all = inputs.allChanges();
     this.#changed = false;
 
-    const changed = await this.#tryChanges(base, base === before ? pending : [...earlier, ...pending], signal);
+    const changed = await this.#tryChanges(base, base === before ? pending : all, signal);
     const world = changed ?? base;
     const overridden = await this.#tryChanges(world, Object.entries(this.#override), signal);
     if (!signal.aborted) {
       inputs.pending = inputs.pending.filter((change) => !pending.includes(change));
-      if (changed) inputs.applied = [...earlier, ...pending];
+      if (changed) inputs.applied = all;
       [this.world, this.#overridden, this.#reloading] = [world, overridden, false];
       viewer.setWorld((overridden ?? world).core);
+      this.#stage.notify('ground');
       if (base !== before) this.#stage.notify('landscape', !before);
     }
     for (const old of new Set([before, overriddenBefore, base, changed, overridden])) {

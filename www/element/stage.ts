@@ -1,12 +1,14 @@
 // The loaded side of the element. Each feature is a function of the Stage, in a file of its own.
 import type { PilotHandle, Viewer } from '#wasm/view';
 import { type Engine, loadEngine, poolStats } from '../engine/index.ts';
-import { loadRest } from '../engine/rest.ts';
+import { hasRest, loadRest } from '../engine/rest.ts';
 import type { World } from '../world.ts';
+import { dressButton } from './button.ts';
 import css from './chrome.css' with { type: 'text' };
 import { engagement } from './engagement.ts';
 import type { Inputs } from './inputs.ts';
 import { keyboard } from './keyboard.ts';
+import { markerLoader } from './marker-loader.ts';
 import { options, workerCount } from './options.ts';
 import { Picture } from './picture.ts';
 import { pointer } from './pointer.ts';
@@ -23,8 +25,6 @@ import { view } from './view.ts';
 
 /** What the element's methods are forwarded to. */
 export type Commands = TourCommands & SessionCommands;
-
-const SVG = 'http://www.w3.org/2000/svg';
 
 /** Loads the engine, and the settings file beside it. The function that it resolves to makes the stage. */
 export async function prepareStage(shell: Shell, inputs: Inputs, signal: AbortSignal): Promise<() => Stage> {
@@ -55,7 +55,8 @@ export class Stage {
   readonly source: WorldSource;
   readonly commands: Commands;
   readonly #listeners = new Map<string, ((detail: never) => void)[]>();
-  #awaitingMarkers = false;
+  /** Calls of `withRest` that are waiting. */
+  #deferred = 0;
 
   constructor(shell: Shell, inputs: Inputs, engine: Engine, file: SettingsFile, signal: AbortSignal) {
     this.shell = shell;
@@ -77,7 +78,7 @@ export class Stage {
 
     this.picture = new Picture(this);
     this.source = new WorldSource(this, file);
-    this.#loadMarkers();
+    markerLoader(this);
     this.toolbar = this.add(this.frame, 'div', 'toolbar');
     prefetch(this);
     const engaged = engagement(this);
@@ -112,7 +113,8 @@ export class Stage {
 
   /**
    * Listens to the viewer's and the pilot's events, and to the stage's own: `world` (a new one is set),
-   * `landscape` (and it is not an update of the last), `children` (they or their attributes changed), `attribute` and `override`.
+   * `landscape` (and it is not an update of the last), `ground` (what is drawn is new, if only for a tour's stop),
+   * `children` (they or their attributes changed), `attribute` and `override`.
    */
   on<Detail = unknown>(type: string, listener: (detail: Detail) => void): void {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
@@ -148,8 +150,21 @@ export class Stage {
     return loadRest(this.engine);
   }
 
+  /** Runs `work` as soon as it can without blocking on that part. The view is not settled until `work` has ended. */
+  async withRest(work: () => unknown): Promise<void> {
+    this.#deferred++;
+    try {
+      if (!hasRest(this.engine)) await this.loadRest();
+      if (!this.signal.aborted) await work();
+    } catch (error) {
+      this.report('load', error);
+    }
+    this.#deferred--;
+    this.shell.outcomes.check();
+  }
+
   isSettled(): boolean {
-    const waiting = this.source.busy || this.#awaitingMarkers;
+    const waiting = this.source.busy || this.#deferred > 0;
     return this.shell.state === 'drawn' && !waiting && this.picture.isSized() && this.viewer.isSettled();
   }
 
@@ -189,42 +204,13 @@ export class Stage {
     this.shell.label(node, key, text, attribute);
   }
 
-  /** Appends a button, labelled by the key `part`. `icon` is SVG path data, stroked on a grid of 24. */
+  /** Appends a button, labelled by the key `part`. */
   button(parent: ParentNode, part: string, text: string, icon: string, onClick: () => void): HTMLButtonElement {
     const button = this.add(parent, 'button', part);
-    button.type = 'button';
-    button.part.add('button');
     this.label(button, part, text, 'aria-label');
-    const svg = button.appendChild(document.createElementNS(SVG, 'svg'));
-    svg.setAttribute('viewBox', '0 0 24 24');
-    svg.setAttribute('aria-hidden', 'true');
-    svg.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', icon);
-    button.addEventListener('pointerenter', () =>
-      button.setAttribute('title', button.getAttribute('aria-label') ?? ''),
-    );
+    dressButton(button, icon);
     button.addEventListener('click', onClick);
     return button;
-  }
-
-  /** Their code is fetched for the first marker, and the view is not settled until it has come. */
-  #loadMarkers(): void {
-    const layer = this.add(this.frame, 'div', 'markers');
-    let wanted = false;
-    const load = async () => {
-      if (wanted || !this.host.querySelector('terrain-marker')) return;
-      wanted = this.#awaitingMarkers = true;
-      try {
-        const [{ markers }] = await Promise.all([import('./markers.ts'), this.loadRest()]);
-        if (!this.signal.aborted) markers(this, layer);
-      } catch (error) {
-        wanted = false;
-        this.report('load', error);
-      }
-      this.#awaitingMarkers = false;
-      this.shell.outcomes.check();
-    };
-    this.on('children', load);
-    load();
   }
 
   /** A frame must be taken at once. Other events wait until the engine's call has ended, so listeners may call it. */

@@ -1,7 +1,8 @@
-// Flights, walks, and the guided tour that <terrain-stop> children make.
+// Flights, and the guided tour that <terrain-stop> children make.
 import type { Stage } from './stage.ts';
 import type { Panel } from './tour-panel.ts';
 import type { View } from './types.ts';
+import { walkGestures } from './walk.ts';
 
 export interface FlyOptions {
   /** Seconds; by default, a time that suits the distance. */
@@ -30,7 +31,7 @@ export interface TourState {
 }
 
 export function tour(stage: Stage): TourCommands {
-  const { pilot, host, surface, signal } = stage;
+  const { pilot, host, signal } = stage;
   const state: TourState = { stops: [] };
   const children = () => [...host.children].filter((child) => child.localName === 'terrain-stop');
   const report = (stop: Element, error: unknown) =>
@@ -66,25 +67,7 @@ export function tour(stage: Stage): TourCommands {
     refresh();
   }
 
-  function walkToPoint(clientX: number, clientY: number): void {
-    const goal = stage.frame.dataset.controls !== 'none' && stage.pick(clientX, clientY);
-    // A page can give the gesture another meaning, such as ordering a traveller.
-    if (!goal || !host.dispatchEvent(new CustomEvent('walkrequest', { detail: goal, cancelable: true }))) return;
-    pilot.walkTo(goal, true).catch(async (error) => {
-      if (error.code === 'unreachable') (await refresh())?.sayUnreachable();
-      else stage.report('route', error);
-    });
-  }
-
-  function walkToCentre(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.stopPropagation();
-    const { x, y, width, height } = surface.getBoundingClientRect();
-    walkToPoint(x + width / 2, y + height / 2);
-  }
-
-  surface.addEventListener('dblclick', (event) => walkToPoint(event.clientX, event.clientY), { signal });
-  surface.addEventListener('keydown', walkToCentre, { signal });
+  walkGestures(stage, async () => (await refresh())?.sayUnreachable());
   stage.on<Partial<TourState>>('tour', (now) => {
     if (now.index !== state.index) state.arrived = undefined;
     Object.assign(state, now);
@@ -94,7 +77,7 @@ export function tour(stage: Stage): TourCommands {
     state.arrived = state.stops[index];
     refresh();
   });
-  stage.on('children', readStops);
+  stage.on('children', () => (children().length > 0 ? stage.withRest(readStops) : readStops()));
   stage.watch('autoplay', (autoplay) => (panel || autoplay !== null) && refresh());
   readStops();
 

@@ -2,7 +2,7 @@
 import { locateRest } from './rest.ts';
 import { loadWasm } from './wasm.ts';
 
-export { compileWasm, LoadError, loadWasm } from './wasm.ts';
+export { compileWasm, loadWasm } from './wasm.ts';
 
 export type Engine = typeof import('#wasm/view');
 
@@ -49,15 +49,20 @@ async function load(): Promise<Engine> {
   return engine;
 }
 
+/** Returns a pool size that is allowed, and throws at any other. */
+export function checkWorkers(workers: unknown): number {
+  if (typeof workers === 'number' && Number.isInteger(workers) && workers >= 0 && workers <= MOST_WORKERS)
+    return workers;
+  const value = typeof workers === 'string' ? `"${workers}"` : String(workers);
+  throw new RangeError(`workers is ${value}, but must be a whole number from 0 to ${MOST_WORKERS}`);
+}
+
 /**
  * Loads the engine, once. After a failure the next call tries again.
  * `workers` is the pool's size for whatever the caller creates next, unless the pool is already in use.
  */
 export async function loadEngine({ workers }: { workers?: number | undefined } = {}): Promise<Engine> {
-  if (workers !== undefined && !(Number.isInteger(workers) && workers >= 0 && workers <= MOST_WORKERS)) {
-    const value = typeof workers === 'string' ? `"${workers}"` : String(workers);
-    throw new RangeError(`workers is ${value}, but must be a whole number from 0 to ${MOST_WORKERS}`);
-  }
+  if (workers !== undefined) checkWorkers(workers);
   loading ??= load().catch((error) => {
     loading = undefined;
     throw error;

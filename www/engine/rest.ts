@@ -15,6 +15,9 @@ export function locateRest(engine: object): void {
   splitOf(engine)?.locate(restUrl().href);
 }
 
+/** Whether calls into the rest are free of waiting. */
+export const hasRest = (engine: object): boolean => splitOf(engine)?.isLinked() ?? true;
+
 /** Loads the rest, once. After a failure the next call tries again. */
 export async function loadRest(engine: object): Promise<void> {
   const split = splitOf(engine);

@@ -4,7 +4,7 @@
 const ANSWER_TIMEOUT_MS = 30_000;
 
 /** A file of the package could not be loaded. */
-export class LoadError extends Error {
+class LoadError extends Error {
   override readonly name = 'LoadError';
   readonly code = 'wasm';
 

@@ -53,5 +53,6 @@ export function splitModule(build: string, table: string, loaded: () => Loaded) 
       loaded().module.rest = url;
     },
     link,
+    isLinked: () => linked,
   };
 }

@@ -3,7 +3,7 @@ import type { Request, WorldCore } from '#wasm/view';
 import type { CallOptions } from './types.ts';
 
 /** Bits that name the arrays of `WorldCore.sample`, in the order in which it gives them. */
-export const Channel = { heights: 1, positions: 2, normals: 4, colors: 8, weights: 16, indices: 32 } as const;
+export const Channel = { heights: 1, positions: 2, normals: 4, colors: 8, indices: 32 } as const;
 export const VERTICES = Channel.positions | Channel.normals | Channel.colors;
 
 type Listener<T> = (error: string | undefined, done: number, value: T, index: number) => void;

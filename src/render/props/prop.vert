@@ -51,7 +51,7 @@ void main() {
 
     // At the edge of their range props shrink, one after another, into the forest colour of the ground.
     float remote = chunk[2].w * max(smoothstep(.5, 1., remoteness(at)), chunk[1].z);
-    float size = what.x * what.x * 64. * clamp((1. - remote) * 3. - random(seed).x * 2., 0., 1.);
+    float size = what.x * what.x * 100. * clamp((1. - remote) * 3. - random(seed).x * 2., 0., 1.);
     int quadrant = int(uv.x >= .5) + int(uv.y >= .5) * 2;
     if (float(prop) >= chunk[2].x || (int(chunk[2].y) >> quadrant & 1) == 0) size = 0.;
 

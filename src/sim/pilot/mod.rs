@@ -152,6 +152,11 @@ impl Pilot {
         }
     }
 
+    /// Whether any key is down.
+    pub fn holds_keys(&self) -> bool {
+        self.cockpit.state.borrow().hands.held != 0
+    }
+
     /// A pointer has moved right and down while pressed.
     pub fn drag(&self, by: [f64; 2], pan: bool) {
         let height = self.cockpit.state.borrow().viewport_height;

@@ -243,8 +243,8 @@ impl State {
 
     /// A tour is left to wait for its reader, but somebody may be waiting for any other journey to end.
     pub fn skip_if_unseen(&mut self) {
-        let awaited = self.journey.as_ref().is_some_and(|journey| journey.source != Source::Tour);
-        if self.handling.reduced_motion || (awaited && !self.active) {
+        let Some(journey) = &self.journey else { return };
+        if self.handling.reduced_motion || (journey.source != Source::Tour && !self.active) {
             self.skip_to_destination();
         }
     }

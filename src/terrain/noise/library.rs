@@ -19,6 +19,14 @@ use crate::terrain::settings::Noise;
 const SIMPLEX_SKEW: f64 = 0.366_025_403_784_438_6;
 const OPEN_SIMPLEX_SKEW: f64 = -0.211_324_865_405_187;
 
+impl Noise {
+    /// Whether this module supplies it.
+    #[cfg(all(feature = "view", target_arch = "wasm32"))]
+    pub(crate) fn is_from_library(self) -> bool {
+        matches!(self, Self::Simplex | Self::OpenSimplex | Self::SuperSimplex | Self::Worley)
+    }
+}
+
 /// Lattice points along each side of the square that a sample's cell and its neighbours touch.
 const SIDE: usize = 4;
 

@@ -4,7 +4,10 @@ mod ambience;
 mod cover;
 mod error;
 mod expand;
+#[cfg(target_arch = "wasm32")]
+mod js;
 mod presets;
+mod reader;
 mod references;
 mod scalars;
 #[cfg(not(target_arch = "wasm32"))]
@@ -101,6 +104,11 @@ pub struct Settings(Arc<(Fields, Value)>);
 impl Settings {
     /// Merges `given` over its preset, fills in defaults and validates the result.
     pub fn from_value(given: &Value) -> Result<Self, SettingsError> {
+        Self::expanded(given, given)
+    }
+
+    /// `written` is the part of `given` that its author has just written.
+    fn expanded(given: &Value, written: &Value) -> Result<Self, SettingsError> {
         // First, because a newer file would otherwise be refused for some field that this release does not know.
         if let Some(version @ &Value::Number(number)) = given.get("version")
             && number > f64::from(VERSION)
@@ -108,7 +116,7 @@ impl Settings {
             return Err(expand::refusal("version", "1, the newest that this endless-terrain reads", version));
         }
         let mut value = expand::expand(&Fields::KIND, Some(given), Some(&presets::base_of(given)?), "")?;
-        if given.get("materials").is_some() && given.get("props").is_none() {
+        if written.get("materials").is_some() && written.get("props").is_none() {
             drop_orphan_props(&mut value)?;
         }
         let fields = Fields::read(&value);
@@ -139,14 +147,13 @@ impl Settings {
         }
         let mut value = self.to_value();
         if let Some(preset) = changes.get("preset") {
-            let seed = value.get("seed").cloned().unwrap_or_default();
-            let fresh = Value::Map(vec![("preset".to_owned(), preset.clone()), ("seed".to_owned(), seed)]);
-            value = Self::from_value(&fresh)?.to_value();
+            value.overlay(&Value::Map(vec![("preset".to_owned(), preset.clone())]));
+            value = Self::from_value(&value)?.to_value();
         }
         for (path, change) in changes.entries() {
             update::apply(&mut value, path, change)?;
         }
-        Self::from_value(&value)
+        Self::expanded(&value, changes)
     }
 
     /// Every setting spelled out. It names no preset, so it gives the same world whatever becomes of the presets.

@@ -1,10 +1,33 @@
-//! Changes to settings, named by dotted paths.
+//! Changes to settings: by dotted paths, or by laying one object over another.
 
 use super::error::{SettingsError, excerpt};
 use super::value::Value;
 
 /// No field lies deeper, and a longer path would only build a deep value to be refused.
 const MAX_STEPS: usize = 8;
+
+/// Settings with all of these were saved fully expanded, and leave nothing for a preset to fill in.
+const SAVED_FIELDS: [&str; 5] = ["version", "layers", "materials", "light", "water"];
+
+impl Value {
+    /// Lays settings over these, before either is validated. Objects merge, and anything else replaces.
+    ///
+    /// A `preset` that is laid over saved settings keeps only their seed.
+    pub fn overlay(&mut self, over: &Self) {
+        let starts_again = over.get("preset").is_some() && SAVED_FIELDS.iter().all(|field| self.get(field).is_some());
+        // Anything but an object is left for validation to refuse.
+        let Self::Map(entries) = self else { return };
+        if starts_again {
+            *entries = seed_alone(entries);
+        }
+        merge(self, over);
+    }
+}
+
+#[inline(never)]
+fn seed_alone(entries: &[(String, Value)]) -> Vec<(String, Value)> {
+    entries.iter().filter(|(name, _)| name.eq_ignore_ascii_case("seed")).cloned().collect()
+}
 
 /// Writes `change` at `path` within `root`. Objects merge, and the index just past a list's end appends.
 pub(super) fn apply(root: &mut Value, path: &str, change: &Value) -> Result<(), SettingsError> {

@@ -1,19 +1,11 @@
-//! Settings as untyped data, on their way in from JSON or JavaScript and on their way out.
+//! Settings as untyped data, before they are validated and when they are saved.
 
-use std::cell::Cell;
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::error::{SettingsError, excerpt, number_text};
 
 /// The largest settings file. It leaves room for an embedded heightmap.
 pub const MAX_SETTINGS_BYTES: usize = 128 << 20;
-
-/// Both lie far above any valid settings. They stop cyclic objects and huge arrays early.
-const MAX_DEPTH: u32 = 16;
-const MAX_VALUES: u32 = 100_000;
 
 /// A JSON value. Maps keep their order, and numbers may be NaN or infinite until they are validated.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,7 +36,7 @@ impl Value {
         #[cfg(any(not(target_arch = "wasm32"), feature = "codecs"))]
         return serde_json::from_str(text).map_err(|error| invalid(&error.to_string()));
         #[cfg(all(target_arch = "wasm32", not(feature = "codecs")))]
-        Self::from_js(js_sys::JSON::parse(text).map_err(|error| invalid(&js_message(error)))?)
+        Self::from_js(js_sys::JSON::parse(text).map_err(|error| invalid(&super::js::message(error)))?)
     }
 
     /// Compact JSON, in which every number reads back exactly.
@@ -53,20 +45,6 @@ impl Value {
         return serde_json::to_string(self).unwrap_or_default();
         #[cfg(target_arch = "wasm32")]
         js_sys::JSON::stringify(&self.to_js()).map(String::from).unwrap_or_default()
-    }
-
-    /// Reads a JavaScript value. A property that is `undefined` counts as left out.
-    #[cfg(target_arch = "wasm32")]
-    pub fn from_js(value: wasm_bindgen::JsValue) -> Result<Self, SettingsError> {
-        Reader { depth: 0, left: &Cell::new(MAX_VALUES), javascript: true }
-            .deserialize(serde_wasm_bindgen::Deserializer::from(value))
-            .map_err(|error| SettingsError::new("", &[&js_message(error.into())]))
-    }
-
-    /// The same data as plain JavaScript objects and arrays.
-    #[cfg(target_arch = "wasm32")]
-    pub fn to_js(&self) -> wasm_bindgen::JsValue {
-        self.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
     }
 
     /// A map's value for `key`, in any letter case.
@@ -97,11 +75,6 @@ impl Value {
     }
 }
 
-#[cfg(target_arch = "wasm32")]
-fn js_message(error: wasm_bindgen::JsValue) -> String {
-    wasm_bindgen::JsCast::unchecked_into::<js_sys::Error>(error).message().into()
-}
-
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -117,108 +90,5 @@ impl Serialize for Value {
             Self::List(items) => serializer.collect_seq(items),
             Self::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
         }
-    }
-}
-
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Reader { depth: 0, left: &Cell::new(MAX_VALUES), javascript: false }.deserialize(deserializer)
-    }
-}
-
-/// Reads one value within the limits on depth and count.
-#[derive(Clone, Copy)]
-struct Reader<'a> {
-    depth: u32,
-    left: &'a Cell<u32>,
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
-    javascript: bool,
-}
-
-impl Reader<'_> {
-    /// The value of the entry whose key was just read, or `None` for JavaScript's `undefined`.
-    fn entry<'de, A: MapAccess<'de>>(self, map: &mut A) -> Result<Option<Value>, A::Error> {
-        #[cfg(target_arch = "wasm32")]
-        if self.javascript {
-            // serde sees `null` and `undefined` alike, so look at the value itself first.
-            #[derive(Deserialize)]
-            #[serde(transparent)]
-            struct Untouched(#[serde(with = "serde_wasm_bindgen::preserve")] wasm_bindgen::JsValue);
-
-            let Untouched(value) = map.next_value()?;
-            if value.is_undefined() {
-                return Ok(None);
-            }
-            // No setting accepts `null`, and validation can then name the field, which serde cannot.
-            if value.is_function() {
-                return Ok(Some(Value::Null));
-            }
-            let value = self.deserialize(serde_wasm_bindgen::Deserializer::from(value));
-            return value.map(Some).map_err(|error| de::Error::custom(js_message(error.into())));
-        }
-        map.next_value_seed(self).map(Some)
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        if self.depth > MAX_DEPTH || self.left.get() == 0 {
-            return Err(de::Error::custom("more than 16 levels deep, or more than 100,000 values"));
-        }
-        self.left.set(self.left.get() - 1);
-        deserializer.deserialize_any(Self { depth: self.depth + 1, ..self })
-    }
-}
-
-impl<'de> Visitor<'de> for Reader<'_> {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("plain JSON data")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Bool(flag))
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Number(number as f64))
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Number(number as f64))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Number(number))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(self)? {
-            items.push(item);
-        }
-        Ok(Value::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(key) = map.next_key_seed(self)? {
-            let key = if let Value::Text(key) = key { key } else { key.describe() };
-            if let Some(value) = self.entry(&mut map)? {
-                entries.push((key, value));
-            }
-        }
-        Ok(Value::Map(entries))
     }
 }

@@ -143,6 +143,7 @@ pub fn take_timeline() -> Array {
 }
 
 /// A plain JavaScript object with these fields.
+#[inline(never)]
 pub(crate) fn object(fields: &[(&str, JsValue)]) -> Object {
     let object = Object::new();
     fields.iter().for_each(|(name, value)| set(&object, name, value));

@@ -78,7 +78,10 @@ impl PilotHandle {
     /// No key is held any more.
     #[wasm_bindgen(js_name = releaseAll)]
     pub fn release_all(&self) {
-        self.pilot.input(Input::ReleaseAll);
+        // Every blur of the window comes here, and a still widget has yet to load the code for input.
+        if self.pilot.holds_keys() {
+            self.pilot.input(Input::ReleaseAll);
+        }
     }
 
     /// `fly`, `walk`, `orbit` or `none`.

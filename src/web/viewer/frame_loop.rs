@@ -9,7 +9,6 @@ use wasm_bindgen::JsValue;
 
 use super::director::Director;
 use super::easel::Easel;
-use super::record;
 use crate::logic::Tree;
 use crate::render::Stage;
 use crate::runtime::Dispatcher;
@@ -181,7 +180,7 @@ impl FrameLoop {
         if let Err(message) = result {
             self.has_failed.set(true);
             self.director.borrow_mut().release();
-            self.emit("error", record(&[("code", "render".into()), ("message", message.into())]));
+            self.emit("error", page::object(&[("code", "render".into()), ("message", message.into())]).into());
         }
     }
 

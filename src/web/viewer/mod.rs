@@ -9,12 +9,13 @@ mod scenery;
 
 use std::rc::Rc;
 
-use js_sys::{Function, Object, Reflect};
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use self::director::Options;
 use self::frame_loop::FrameLoop;
+use super::page::object;
 use super::pilot::PilotHandle;
 use super::world::WorldCore;
 use crate::render::{Mode, Stage};
@@ -137,7 +138,7 @@ impl Viewer {
             });
         let wasm_bytes = core::arch::wasm32::memory_size(0) << 16;
         let bytes = wasm_bytes + chunk_bytes + easel.map_or(0, |easel| easel.bytes()) + (width * height * 4) as usize;
-        record(&[
+        object(&[
             ("frames", self.0.frames.get().into()),
             ("chunks", chunks.into()),
             ("pending", pending.into()),
@@ -148,6 +149,7 @@ impl Viewer {
             ("width", width.into()),
             ("height", height.into()),
         ])
+        .into()
     }
 
     /// The point of ground or sea under a place in the box, as `[x, y, z]`.
@@ -194,16 +196,6 @@ impl Viewer {
             |distance: f64| std::array::from_fn(|axis| eye.position[axis] + direction[axis] / length * distance);
         world.raycast(eye.position, direction, to_sea.unwrap_or(reach)).or(to_sea.map(along))
     }
-}
-
-/// A plain JavaScript object.
-#[inline(never)]
-fn record(fields: &[(&str, JsValue)]) -> JsValue {
-    let object = Object::new();
-    for (name, value) in fields {
-        let _ = Reflect::set(&object, &(*name).into(), value);
-    }
-    object.into()
 }
 
 #[inline(never)]

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::WorldCore;
 use crate::runtime::Pool;
-use crate::terrain::{Image, Raster, RasterUnit, Settings, SettingsError, Value, World};
+use crate::terrain::{Fields, Image, Raster, RasterUnit, Settings, SettingsError, Value, World};
 use crate::web::page;
 
 /// Settings, and those of their images that have been decoded.
@@ -28,15 +28,18 @@ fn refusal(error: SettingsError) -> JsValue {
     thrown.into()
 }
 
-fn validate(given: JsValue) -> Result<Settings, JsValue> {
-    let value = given.as_string().map_or_else(|| Value::from_js(given), |json| Value::from_json(&json));
-    value.and_then(|value| Settings::from_value(&value)).map_err(refusal)
+fn read(given: JsValue) -> Result<Value, JsValue> {
+    given.as_string().map_or_else(|| Value::from_js(given), |json| Value::from_json(&json)).map_err(refusal)
+}
+
+fn validate(value: &Value) -> Result<Settings, JsValue> {
+    Settings::from_value(value).map_err(refusal)
 }
 
 /// Validates an object, or JSON text, and spells out every setting.
 #[wasm_bindgen(js_name = expandSettings)]
 pub fn expand_settings(given: JsValue) -> Result<JsValue, JsValue> {
-    validate(given).map(|settings| settings.value().to_js())
+    validate(&read(given)?).map(|settings| settings.value().to_js())
 }
 
 /// Whether two images decode to the same raster, wherever they are put.
@@ -46,12 +49,24 @@ fn same_file(a: &Image, b: &Image) -> bool {
 
 #[wasm_bindgen]
 impl Draft {
-    /// Validates an object, or JSON text. An `inline` world has no use for the page's pool, and leaves it alone.
+    /// Validates objects or JSON texts, each laid over those before it. An `inline` world has no use for the page's
+    /// pool, and leaves it alone.
     #[wasm_bindgen(constructor)]
-    pub fn new(given: JsValue, inline: bool) -> Result<Draft, JsValue> {
-        let settings = validate(given)?;
+    pub fn new(sources: js_sys::Array, inline: bool) -> Result<Draft, JsValue> {
+        let mut value = read(sources.get(0))?;
+        for at in 1..sources.length() {
+            value.overlay(&read(sources.get(at))?);
+        }
+        let settings = validate(&value)?;
         let pool = if inline { page::inline_pool() } else { page::pool() };
         Ok(Self { rasters: vec![None; settings.images.len()], settings, pool })
+    }
+
+    /// Whether the heights need what no preset does, and so the rest of the engine.
+    #[wasm_bindgen(js_name = isUnusual)]
+    pub fn is_unusual(&self) -> bool {
+        let Fields { layers, falloff, images, .. } = &*self.settings;
+        falloff.radius > 0.0 || !images.is_empty() || layers.iter().any(|layer| layer.noise.is_from_library())
     }
 
     /// For each image, its settings if it has yet to be decoded, and otherwise `null`.

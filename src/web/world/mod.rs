@@ -27,8 +27,12 @@ impl From<RequestError> for JsValue {
 }
 
 fn check_point(x: f64, z: f64) -> Result<(), RequestError> {
-    RequestError::unless_coordinate("x", x)?;
-    RequestError::unless_coordinate("z", z)
+    check_pairs(&[x, z])
+}
+
+fn check_pairs(pairs: &[f64]) -> Result<(), RequestError> {
+    let faulty = pairs.iter().position(|&coordinate| !RequestError::is_coordinate(coordinate));
+    faulty.map_or(Ok(()), |at| RequestError::unless_coordinate(["x", "z"][at % 2], pairs[at]))
 }
 
 impl WorldCore {
@@ -75,9 +79,7 @@ impl WorldCore {
     pub fn heights_at(&self, pairs: &[f64]) -> Result<Vec<f32>, RequestError> {
         let (points, odd) = pairs.as_chunks();
         RequestError::unless(odd.is_empty(), "the number of coordinates", pairs.len() as f64, "even")?;
-        if let Some(at) = pairs.iter().position(|&coordinate| !RequestError::is_coordinate(coordinate)) {
-            RequestError::unless_coordinate(["x", "z"][at % 2], pairs[at])?;
-        }
+        check_pairs(pairs)?;
         let mut heights = vec![0.0; points.len()];
         self.world().heights_at(points, &mut heights);
         Ok(heights)
