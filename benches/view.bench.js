@@ -35,33 +35,83 @@ function mainThread(trace) {
   return { wall: frames.map((frame) => frame.wall), cpu: frames.map((frame) => frame.cpu), longest };
 }
 
-async function flight({ open, browser }, preset, height, isolated) {
-  const page = await loaded(open, `preset="${preset}" seed="4021" speed="500" view="0 0 ${height} 70 -8"`, {
-    isolated,
+/** Runs in the page: the least that a flight does. A triangle keeps the renderer busy, and a worker gets as many jobs. */
+function bareFlight() {
+  const gl = Object.assign(document.body.appendChild(document.createElement('canvas')), {
+    width: 480,
+    height: 270,
+  }).getContext('webgl2', { antialias: false });
+  const program = gl.createProgram();
+  for (const [type, source] of [
+    [
+      gl.VERTEX_SHADER,
+      'void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, .25) - vec4(.25, .25, 0, 0); }',
+    ],
+    [
+      gl.FRAGMENT_SHADER,
+      'out highp vec4 c; void main() { c = gl_FragCoord; for (int i = 0; i < 80; i++) c = sin(c.yzwx); }',
+    ],
+  ]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, `#version 300 es\n${source}`);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  const target = gl.createRenderbuffer();
+  gl.bindRenderbuffer(gl.RENDERBUFFER, target);
+  gl.renderbufferStorage(gl.RENDERBUFFER, gl.RGBA8, 480, 270);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.RENDERBUFFER, target);
+  const job =
+    'onmessage = () => { for (const end = performance.now() + 6; performance.now() < end; ); postMessage(0); }';
+  const worker = new Worker(URL.createObjectURL(new Blob([job])));
+  let fence;
+  window.pictures = 0;
+  requestAnimationFrame(function frame() {
+    requestAnimationFrame(frame);
+    if (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED) return;
+    gl.deleteSync(fence);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    if (pictures++ % 3 > 0) worker.postMessage(0);
   });
-  const progress = () =>
-    page.evaluate(() => ({ ...terrain.stats, ...terrain.view, rows: terrain.stats.height, now: performance.now() }));
-  await page.evaluate(() => terrain.setAttribute('autoplay', ''));
+}
+
+/** Traces a page, after two seconds to warm up. `progress` runs in it before and after. */
+async function traced(browser, page, progress) {
   await page.waitForTimeout(2000);
   await browser.startTracing(page, {
     categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline', 'v8.execute'],
   });
-  const start = await progress();
+  const start = await page.evaluate(progress);
   await page.waitForTimeout(FLIGHT_MS);
-  const end = await progress();
+  const end = await page.evaluate(progress);
   const { wall, cpu, longest } = mainThread(await browser.stopTracing());
   await page.close();
   const seconds = (end.now - start.now) / 1000;
-  return [
-    `${preset}, ${height} m up, ${end.pool}`,
-    Math.hypot(end.x - start.x, end.z - start.z) / seconds,
-    (end.frames - start.frames) / seconds,
-    `${end.width}×${end.rows}`,
-    median(wall),
-    percentile(wall, 0.99),
-    percentile(cpu, 0.99),
-    longest,
-  ];
+  const script = [median(wall), percentile(wall, 0.99), percentile(cpu, 0.99), longest];
+  return { start, end, seconds, rate: (end.frames - start.frames) / seconds, script };
+}
+
+async function floorOfFlight({ open, browser }) {
+  const page = await open('', { element: false });
+  await page.evaluate(bareFlight);
+  const { rate, script } = await traced(browser, page, () => ({ frames: pictures, now: performance.now() }));
+  return ['Floor: one slow triangle and a worker', '', rate, '480×270', ...script];
+}
+
+async function flight({ open, browser }, preset, height, isolated) {
+  const page = await loaded(open, `preset="${preset}" seed="4021" speed="500" view="0 0 ${height} 70 -8"`, {
+    isolated,
+  });
+  await page.evaluate(() => terrain.setAttribute('autoplay', ''));
+  const progress = () => ({ ...terrain.stats, ...terrain.view, rows: terrain.stats.height, now: performance.now() });
+  const { start, end, seconds, rate, script } = await traced(browser, page, progress);
+  const speed = Math.hypot(end.x - start.x, end.z - start.z) / seconds;
+  return [`${preset}, ${height} m up, ${end.pool}`, speed, rate, `${end.width}×${end.rows}`, ...script];
 }
 
 /** Runs in the page: milliseconds from each change to its first picture and to its final one. */
@@ -98,7 +148,7 @@ await withBrowser(async (tools) => {
       'The same in CPU time',
       'Longest task, ms',
     ],
-    [await flight(tools, 'alpine', 300, false), await flight(tools, 'islands', 60, true)],
+    [await floorOfFlight(tools), await flight(tools, 'alpine', 300, false), await flight(tools, 'islands', 60, true)],
   );
 
   const page = await loaded(tools.open, 'preset="fjords" seed="77"');

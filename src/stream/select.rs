@@ -52,21 +52,27 @@ pub struct Selection<T> {
     pub draws: Vec<Draw<T>>,
     /// Chunks that are missing or stale.
     pub wants: Vec<Want>,
+    /// The missing ones that it takes to be [recognisable](Self::is_recognisable).
+    pub coarse: Vec<Want>,
     /// How many chunks the view needs in all.
     pub needed: usize,
     /// The highest that the drawn ground gets near the camera, where it is coarser than it should be.
     pub ceiling: Option<f64>,
     /// Missing chunks whose parents stand in for them.
     gaps: Vec<ChunkKey>,
-    /// The least urgency among missing chunks in view.
-    worst: f32,
 }
 
 impl<T> Selection<T> {
     /// Walks the quadtree for one view.
     pub fn new(cache: &Cache<T>, lens: &Lens) -> Self {
-        let mut selection =
-            Self { draws: Vec::new(), wants: Vec::new(), needed: 0, ceiling: None, gaps: Vec::new(), worst: f32::MAX };
+        let mut selection = Self {
+            draws: Vec::new(),
+            wants: Vec::new(),
+            coarse: Vec::new(),
+            needed: 0,
+            ceiling: None,
+            gaps: Vec::new(),
+        };
         let [x, _, z] = lens.eye.position;
         // The margin has the next roots resident before they come into view.
         let mut roots = ChunkKey::around(ROOT_LEVEL, x, z, lens.view_distance() + 4000.0);
@@ -87,7 +93,7 @@ impl<T> Selection<T> {
 
     /// Whether the draws show the relief of the whole view, if coarsely.
     pub fn is_recognisable(&self) -> bool {
-        self.is_covered() && self.worst > COARSE_URGENCY
+        self.coarse.is_empty()
     }
 
     /// Whether everything in view has its final shape and light.
@@ -124,7 +130,9 @@ impl<T> Selection<T> {
             self.wants.push(Want { key, urgency, visible });
         }
         if visible && own.is_none() {
-            self.worst = self.worst.min(urgency);
+            if urgency <= COARSE_URGENCY || key.level == ROOT_LEVEL {
+                self.coarse.push(Want { key, urgency, visible });
+            }
             if rooted {
                 self.gaps.push(key);
             }

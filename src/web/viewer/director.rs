@@ -4,32 +4,19 @@ use std::rc::Rc;
 
 use super::easel::Easel;
 use super::motion::Motion;
+use super::options::Options;
 use super::overlay;
 use super::scenery::Scenery;
-use crate::render::{Chunk, Mode, Size, Stage};
+use crate::render::{Chunk, Mode, Stage};
 use crate::runtime::{Pool, Shared};
 use crate::sim::{Camera, FIELD_OF_VIEW_DEGREES, Scene};
-use crate::stream::{Eye, Finish, Governor, Grade, Lens, Quality, Selection, Vector};
-use crate::terrain::{Style, World};
+use crate::stream::{Eye, Governor, Grade, Lens, Selection, Vector};
+use crate::terrain::World;
 
 /// A view counts as still this long after its last change.
 const REST_MS: f64 = 120.0;
 /// How long a late chunk takes to morph in.
 const FADE_SECONDS: f64 = 0.3;
-
-/// What the element's attributes and box choose.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Options {
-    /// In CSS pixels.
-    pub size: [f64; 2],
-    pub pixel_ratio: f64,
-    pub mode: Mode,
-    pub quality: Quality,
-    pub detail: f64,
-    pub max_fps: f64,
-    /// West and north edge, and width.
-    pub outline: [f64; 3],
-}
 
 /// What the latest picture, finished or not, was drawn from.
 #[derive(Clone, Copy)]
@@ -40,6 +27,15 @@ struct Painted {
     /// Chunks have arrived or morphed since.
     is_outdated: bool,
     began_ms: f64,
+}
+
+/// The first picture of a change to a view at rest. Without a GPU it would share the cores with chunks that it does
+/// not need, so those wait for it.
+#[derive(Clone, Copy, PartialEq)]
+enum FirstLook {
+    Awaited,
+    Begun,
+    Shown,
 }
 
 pub struct Director {
@@ -62,22 +58,14 @@ pub struct Director {
     is_dirty: bool,
     changed_ms: f64,
     was_busy: bool,
+    first_look: FirstLook,
     painted: Option<Painted>,
 }
 
 impl Director {
     pub fn new(stage: Rc<Stage>, pool: Pool, wake: Rc<dyn Fn()>) -> Self {
-        let options = Options {
-            size: [0.0; 2],
-            pixel_ratio: 1.0,
-            mode: Mode::Shaded,
-            quality: Quality::Auto,
-            detail: 1.0,
-            max_fps: f64::INFINITY,
-            outline: [0.0; 3],
-        };
         Self {
-            options,
+            options: Options::default(),
             easel: None,
             scenery: None,
             world: None,
@@ -92,6 +80,7 @@ impl Director {
             is_dirty: true,
             changed_ms: f64::MIN,
             was_busy: false,
+            first_look: FirstLook::Shown,
             painted: None,
         }
     }
@@ -142,12 +131,8 @@ impl Director {
         now_ms - self.changed_ms < REST_MS
     }
 
-    fn device_pixels(&self) -> [f64; 2] {
-        self.options.size.map(|side| side * self.options.pixel_ratio)
-    }
-
     fn range(&self, grade: &Grade) -> f64 {
-        grade.range_for(self.device_pixels()) * self.options.detail.sqrt()
+        grade.range_for(self.options.device_pixels()) * self.options.detail.sqrt()
     }
 
     fn lens(&self, world: &World, camera: &Camera, grade: &Grade) -> Lens {
@@ -188,7 +173,13 @@ impl Director {
     fn direct_with(&mut self, scenery: &mut Scenery, scene: &Scene, now_ms: f64, dt: f64) -> Result<(), String> {
         // On a very slow machine one frame outlasts the rest period, and only the pilot can tell.
         let was_moving = std::mem::replace(&mut self.was_busy, scene.busy) || self.is_moving(now_ms);
+        if self.first_look == FirstLook::Begun && !self.easel.as_ref().is_some_and(Easel::is_busy) {
+            self.first_look = FirstLook::Shown;
+        }
         if self.is_dirty {
+            if self.stage.is_software && !was_moving && self.painted.is_some() {
+                self.first_look = FirstLook::Awaited;
+            }
             self.changed_ms = now_ms;
             self.easel.as_mut().map(Easel::interrupt);
         }
@@ -224,7 +215,7 @@ impl Director {
             None => (grade != still && !scene.busy && !self.motion.has_leapt)
                 .then(|| Lens { range: self.range(&still), ..lens }),
         };
-        self.progress = scenery.stream(&selection, next, self.range(&still));
+        self.progress = scenery.stream(&selection, next, self.range(&still), self.first_look != FirstLook::Shown);
 
         if self.is_due(&selection, grade, now_ms)
             && self.easel.as_mut().is_some_and(|easel| !easel.is_busy() && easel.has_room())
@@ -232,10 +223,18 @@ impl Director {
             if let Some(painted) = self.painted.filter(|_| was_moving && self.is_dirty && !self.motion.has_leapt) {
                 self.governor.record(now_ms - painted.began_ms, 1000.0 / self.options.max_fps);
             }
+            if self.first_look == FirstLook::Awaited {
+                self.first_look = FirstLook::Begun;
+            }
             let is_complete = selection.is_complete() && !is_rushed;
             self.painted = Some(Painted { grade, is_complete, is_outdated: false, began_ms: now_ms });
             (self.is_dirty, self.motion.has_leapt, scenery.is_painted) = (false, false, true);
-            self.paint(scenery, scene, lens, selection, grade, grade != quick);
+            let mut composition = scenery.compose(&self.options, lens, selection.draws, grade, self.motion.time as f32);
+            let scale = composition.size.height as f32 / self.options.size[1] as f32;
+            composition.subject.strokes = overlay::strokes(&lens.eye, scale, scene, &self.outline);
+            if let Some(easel) = &mut self.easel {
+                easel.begin(composition, grade != quick);
+            }
         }
         Ok(())
     }
@@ -256,40 +255,6 @@ impl Director {
         } else {
             // Without a GPU, each picture of a half-loaded view takes its time from the workers.
             selection.is_complete() || painted.is_outdated && (!self.stage.is_software || age_ms > 400.0)
-        }
-    }
-
-    fn paint(
-        &mut self,
-        scenery: &Scenery,
-        scene: &Scene,
-        lens: Lens,
-        selection: Selection<Chunk>,
-        grade: Grade,
-        is_sharpening: bool,
-    ) {
-        let (style, mode) = (scenery.streamer.world().settings().style, self.options.mode);
-        let [width, height] = grade.resolution(self.device_pixels()).map(|side| side as i32);
-        let size = Size { width, height, samples: if grade.finish.smooth { 4 } else { 0 } };
-        // Facets and wires have to be large enough to see.
-        let shows_cells = style == Style::LowPoly || mode == Mode::Mesh;
-        let finish = Finish { cells: if shows_cells { 16 } else { grade.finish.cells }, ..grade.finish };
-        let subject =
-            |lens, draws, mode, finish| scenery.subject(lens, draws, mode, finish, self.motion.time as f32, height);
-        let is_reflected = mode == Mode::Shaded && finish.rich && selection.draws.iter().any(|draw| draw.is_wet);
-        let reflection = lens.sea_level.filter(|_| is_reflected).map(|level| {
-            // The same ground from coarser levels, which are resident because the finer ones are.
-            let coarse = Lens { range: lens.range.min(1.5), ..lens };
-            let mut draws = Selection::new(&scenery.streamer.cache, &coarse).draws;
-            draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
-            let finish = Finish { cells: 32, rich: false, ..finish };
-            subject(Lens { eye: lens.eye.reflected(level), ..coarse }, draws, Mode::Reflection, finish)
-        });
-        let mut picture = subject(lens, selection.draws, mode, finish);
-        picture.strokes =
-            overlay::strokes(&lens.eye, height as f32 / self.options.size[1] as f32, scene, &self.outline);
-        if let Some(easel) = &mut self.easel {
-            easel.begin(size, picture, reflection, is_sharpening);
         }
     }
 }

@@ -12,6 +12,14 @@ use crate::terrain::World;
 const SLICE: u32 = 50_000;
 const SKETCH_PIXELS: f64 = 96.0 * 54.0;
 
+/// What a picture is to show.
+pub struct Composition {
+    pub size: Size,
+    pub subject: Subject,
+    /// The land as the sea reflects it.
+    pub reflection: Option<Subject>,
+}
+
 /// A finished picture.
 pub struct Shown {
     pub eye: Eye,
@@ -58,7 +66,7 @@ impl Easel {
     }
 
     /// Begins a picture. One that sharpens a still view is sent in slices, and can be interrupted.
-    pub fn begin(&mut self, size: Size, subject: Subject, reflection: Option<Subject>, is_sharpening: bool) {
+    pub fn begin(&mut self, Composition { size, subject, reflection }: Composition, is_sharpening: bool) {
         let mut painting = Painting::new(self.target(is_sharpening.into(), size), subject);
         // Waves blur a reflection, so it needs few pixels.
         let small = Size { width: size.width / 2 + 1, height: size.height / 2 + 1, samples: 0 };
@@ -95,9 +103,14 @@ impl Easel {
         self.fences.len() <= usize::from(!self.stage.is_software)
     }
 
+    /// Whether a picture has commands left to send.
+    pub fn has_unsent(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| !work.painting.is_sent())
+    }
+
     /// Sends more of the picture, if the GPU can take it.
     pub fn send(&mut self) -> Result<(), String> {
-        if self.work.as_ref().is_some_and(|work| !work.painting.is_sent())
+        if self.has_unsent()
             && self.has_room()
             && let Some(Work { painting, is_interruptible }) = &mut self.work
         {

@@ -145,12 +145,12 @@ impl FrameLoop {
     }
 
     fn draw(self: &Rc<Self>) {
-        if self.director.borrow().stage.is_software {
+        if !self.director.borrow().stage.is_software {
+            self.send();
+        } else if self.director.borrow().easel.as_ref().is_some_and(Easel::has_unsent) {
             // The browser reads the canvas back after this frame, and would wait for commands that are sent before.
             let send = calling(&Rc::downgrade(self), |this| this.send());
             self.dispatcher.after_yield(move || send());
-        } else {
-            self.send();
         }
         self.present();
     }

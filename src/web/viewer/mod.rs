@@ -4,6 +4,7 @@ mod director;
 mod easel;
 mod frame_loop;
 mod motion;
+mod options;
 mod overlay;
 mod scenery;
 
@@ -13,8 +14,8 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use self::director::Options;
 use self::frame_loop::FrameLoop;
+use self::options::Options;
 use super::page::object;
 use super::pilot::PilotHandle;
 use super::world::WorldCore;

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 
-use crate::render::{Chunk, Frame, Gpu, Mode, Subject, Texture};
+use super::easel::Composition;
+use super::options::Options;
+use crate::render::{Chunk, Frame, Gpu, Mode, Size, Subject, Texture};
 use crate::runtime::{Buffer, Pool, Shared};
-use crate::stream::{Draw, Finish, Lens, Selection, Streamer, height_scale, layout};
-use crate::terrain::World;
+use crate::stream::{Draw, Finish, Grade, Lens, Selection, Streamer, height_scale, layout};
+use crate::terrain::{Style, World};
 
 /// Entries in the table of colours by height, as `diagram.frag` expects.
 const REGION_STEPS: usize = 2048;
@@ -36,18 +38,55 @@ impl Scenery {
     }
 
     /// Asks for what a view lacks and then for what the `next` one does, and evicts to a budget that suits a lens
-    /// of `range`. Returns the share of it all that has arrived.
-    pub fn stream(&mut self, selection: &Selection<Chunk>, next: Option<Lens>, range: f64) -> f64 {
+    /// of `range`. Returns the share of it all that has arrived. With `coarse_only`, all else waits.
+    pub fn stream(&mut self, selection: &Selection<Chunk>, next: Option<Lens>, range: f64, coarse_only: bool) -> f64 {
         let soon = next.map_or(Vec::new(), |lens| Selection::new(&self.streamer.cache, &lens).wants);
-        self.streamer.request(&selection.wants, &soon);
+        if coarse_only {
+            self.streamer.request(&selection.coarse, &[]);
+        } else {
+            self.streamer.request(&selection.wants, &soon);
+        }
         self.streamer.cache.evict((range * range * BYTES_AT_RANGE_1).min(MAX_BYTES) as usize);
         let resident = (selection.needed - selection.wants.len()) as f64;
-        resident / (resident + self.streamer.pending() as f64)
+        resident / (resident + self.streamer.pending().max(selection.wants.len()) as f64)
     }
 
-    /// A picture of some chunks, `height` pixels high, with nothing drawn over them.
+    /// A picture of `draws`, with nothing drawn over them. Water and clouds are `time` seconds on.
+    pub fn compose(
+        &self,
+        options: &Options,
+        lens: Lens,
+        draws: Vec<Draw<Chunk>>,
+        grade: Grade,
+        time: f32,
+    ) -> Composition {
+        let (style, mode) = (self.streamer.world().settings().style, options.mode);
+        let [width, height] = grade.resolution(options.device_pixels()).map(|side| side as i32);
+        let size = Size { width, height, samples: if grade.finish.smooth { 4 } else { 0 } };
+        // Facets and wires have to be large enough to see.
+        let shows_cells = style == Style::LowPoly || mode == Mode::Mesh;
+        let finish = Finish { cells: if shows_cells { 16 } else { grade.finish.cells }, ..grade.finish };
+        let is_reflected = mode == Mode::Shaded && finish.rich && draws.iter().any(|draw| draw.is_wet);
+        let reflection = lens.sea_level.filter(|_| is_reflected).map(|level| {
+            // The same ground from coarser levels, which are resident because the finer ones are.
+            let coarse = Lens { range: lens.range.min(1.5), ..lens };
+            let mut draws = Selection::new(&self.streamer.cache, &coarse).draws;
+            draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
+            let finish = Finish { cells: 32, rich: false, ..finish };
+            self.subject(
+                Lens { eye: lens.eye.reflected(level), ..coarse },
+                draws,
+                Mode::Reflection,
+                finish,
+                time,
+                height,
+            )
+        });
+        Composition { size, subject: self.subject(lens, draws, mode, finish, time, height), reflection }
+    }
+
     #[inline(never)]
-    pub fn subject(
+    fn subject(
         &self,
         lens: Lens,
         draws: Vec<Draw<Chunk>>,
