@@ -3,8 +3,8 @@
 use super::{CLIFF_GRADE, MAX_GRADE};
 use crate::terrain::{Grid, World};
 
-/// Nodes along a tile's side.
-const TILE: usize = 16;
+/// Nodes along a tile's side. With one more at each end, they fill whole SIMD vectors.
+const TILE: usize = 14;
 /// Metres that ground must stand above the sea to count as dry.
 const FREEBOARD: f32 = 0.25;
 
