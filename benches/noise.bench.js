@@ -36,9 +36,10 @@ async function prepare({ glue, wasm }) {
   const { createNoise2D } = await import('/node_modules/simplex-noise/dist/esm/simplex-noise.js');
 
   // Each library has its own loop, so that the call within it stays monomorphic.
-  const fastNoiseLite = ({ scale, octaves, amplitude }) => {
+  const fastNoiseLite = ({ noise: base, scale, octaves, amplitude }) => {
     const noise = new FastNoiseLite(7);
-    noise.SetNoiseType(FastNoiseLite.NoiseType.Perlin);
+    const { Perlin, OpenSimplex2, OpenSimplex2S, Cellular } = FastNoiseLite.NoiseType;
+    noise.SetNoiseType({ perlin: Perlin, 'super-simplex': OpenSimplex2S, worley: Cellular }[base] ?? OpenSimplex2);
     noise.SetFractalType(FastNoiseLite.FractalType.FBm);
     noise.SetFractalOctaves(octaves);
     noise.SetFrequency(1 / scale);
@@ -78,17 +79,30 @@ async function prepare({ glue, wasm }) {
     }
     if (kind === 'fastnoise-lite') return fastNoiseLite(settings.layers[0]);
     if (kind === 'simplex-noise') return simplexNoise(settings.layers[0]);
-    if (kind === 'world' || kind === 'into') {
-      const world = await World.create(settings, { workers: 0 });
-      let into = new Float32Array();
-      return (region) => {
-        if (kind === 'world') return world.heightmap(region);
+    if (kind === 'noise' || kind === 'scalar') {
+      const peer = new peers.Peer(kind, JSON.stringify(settings));
+      return ({ x, z, size, spacing }) => peer.heightmap(x, z, size, spacing);
+    }
+    const world = await World.create(settings, { workers: 0 });
+    let into = new Float32Array();
+    const pairs = Float64Array.from({ length: 2 * 256 ** 2 }, (_, at) => (at * 7919.3) % 50_000);
+    return {
+      world: (region) => world.heightmap(region),
+      freed: async (region) => (await world.heightmap(region)).buffer.transfer(0),
+      into(region) {
         if (into.length !== region.size ** 2) into = new Float32Array(region.size ** 2);
         return world.heightmap({ ...region, into });
-      };
-    }
-    const peer = new peers.Peer(kind, JSON.stringify(settings));
-    return ({ x, z, size, spacing }) => peer.heightmap(x, z, size, spacing);
+      },
+      heightAt({ x, z, size, spacing }) {
+        const heights = new Float32Array(size * size);
+        for (let row = 0; row < size; row++) {
+          for (let col = 0; col < size; col++)
+            heights[row * size + col] = world.heightAt(x + col * spacing, z + row * spacing);
+        }
+        return heights;
+      },
+      heightsAt: ({ size }) => world.heightsAt(pairs.subarray(0, 2 * size * size)),
+    }[kind];
   };
 }
 
@@ -127,16 +141,22 @@ await withBrowser(async ({ open }) => {
     [256, 32],
     [256, 4096],
   ]) {
-    const kinds = ['world', 'into', 'floor', 'noise', 'fastnoise-lite', 'simplex-noise'];
+    const kinds = ['world', 'freed', 'into', 'floor', 'noise', 'fastnoise-lite', 'simplex-noise'];
     const results = await measure(kinds, example({ scale }), { size, turns });
-    const [fresh, into, , noise] = results;
-    fbm.push([`${size}²`, scale, ...results, times(noise / fresh), times(noise / into), turns === 31 ? '25×' : '']);
+    const [fresh, freed, into, , noise] = results;
+    fbm.push([
+      `${size}²`,
+      scale,
+      ...results,
+      ...[fresh, freed, into].map((ours) => times(noise / ours)),
+      turns === 31 ? '25×' : '',
+    ]);
   }
   table(
     'Perlin fBm of 6 octaves at spacing 1 (ns a sample)',
     [
-      ...['Grid', 'Scale', 'heightmap', 'heightmap with `into`', 'Floor: copying to a new array'],
-      ...['noise crate', 'fastnoise-lite', 'simplex-noise', 'heightmap over noise', 'With `into`', 'Target'],
+      ...['Grid', 'Scale', 'heightmap', 'Its result freed at once', 'With `into`', 'Floor: copying to a new array'],
+      ...['noise crate', 'fastnoise-lite', 'simplex-noise', 'heightmap over noise', 'Freed', 'With `into`', 'Target'],
     ],
     fbm,
   );
@@ -144,22 +164,43 @@ await withBrowser(async ({ open }) => {
   const recipes = [];
   for (const [name, settings, peer, target] of [
     ...['perlin', 'value'].map((noise) => [noise, example({ noise }), 'scalar']),
-    ...['simplex', 'open-simplex', 'super-simplex', 'worley'].map((noise) => [noise, example({ noise })]),
     ...['dunes', 'valleys'].map((noise) => [noise, example({ noise }), 'scalar']),
     ...['ridged', 'billow', 'slope-damped'].map((fractal) => [`${fractal} perlin`, example({ fractal }), 'scalar']),
     ['perlin, warped by 3 octaves', example({ warp }), 'noise', '6×'],
     ['perlin, eroded by 5 octaves', example({}, { erosion: { strength: 0.3, scale: 100 } }), 'scalar'],
     ...PRESETS.map((preset) => [`preset ${preset}`, { preset, seed: 7 }, 'scalar', preset === 'alpine' ? '6×' : '']),
   ]) {
-    const [ours, theirs] = await measure(peer ? ['world', peer] : ['world'], settings, { turns: target ? 15 : 3 });
-    const baseline = peer
-      ? [peer === 'noise' ? 'noise crate' : 'scalar f64', theirs, times(theirs / ours)]
-      : ['', '', ''];
+    const [ours, theirs] = await measure(['world', peer], settings, { turns: target ? 15 : 3 });
+    const baseline = [peer === 'noise' ? 'noise crate' : 'scalar f64', theirs, times(theirs / ours)];
     recipes.push([name, ours, ...baseline, target ?? '']);
   }
   table(
     'Bases, fractals, warp, erosion and presets, 256² at spacing 1 (ns a sample; 6 octaves unless a preset)',
     ['Recipe', 'World.heightmap', 'Baseline', 'Its time', 'Speed-up', 'Target'],
     recipes,
+  );
+
+  const bases = [];
+  for (const noise of ['simplex', 'open-simplex', 'super-simplex', 'worley']) {
+    const kinds = ['world', 'noise', 'fastnoise-lite', ...(noise === 'simplex' ? ['simplex-noise'] : [])];
+    const [ours, ...peers] = await measure(kinds, example({ noise }), { turns: 3 });
+    bases.push([noise, ours, peers[0], peers[1], peers[2] ?? '', times(Math.min(...peers) / ours)]);
+  }
+  table(
+    "The noise crate's bases, 6 octaves, 256² at spacing 1 (ns a sample)",
+    ['Base', 'World.heightmap', "The crate's Fbm", "fastnoise-lite's nearest", 'simplex-noise', 'Speed-up on the best'],
+    bases,
+  );
+
+  const [single, scattered, peer] = await measure(['heightAt', 'heightsAt', 'fastnoise-lite'], example());
+  table(
+    'Perlin fBm of 6 octaves, point by point (ns a point)',
+    ['Call', 'World', 'fastnoise-lite', 'Speed-up'],
+    Object.entries({ heightAt: single, heightsAt: scattered }).map(([call, ours]) => [
+      call,
+      ours,
+      peer,
+      times(peer / ours),
+    ]),
   );
 });

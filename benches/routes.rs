@@ -46,15 +46,17 @@ impl Ground<'_> {
     /// The neighbours that can be stepped to, with the cost in centimetres.
     fn steps(&self, (col, row): Spot) -> impl Iterator<Item = (Spot, u32)> {
         let here = self.node((col, row));
-        [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)].into_iter().filter_map(move |(east, south)| {
-            let (height, toll) = self.node((col + east, row + south))?;
-            if east * south != 0 {
-                self.node((col + east, row)).and(self.node((col, row + south)))?;
-            }
-            let (run, rise) = (SPACING as f32 * (east as f32).hypot(south as f32), height - here?.0);
-            let cost = toll * (run + 12.0 * rise * rise / run);
-            (rise.abs() <= MAX_GRADE * run).then_some(((col + east, row + south), (100.0 * cost) as u32))
-        })
+        [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)].into_iter().filter_map(
+            move |(east, south)| {
+                let (height, toll) = self.node((col + east, row + south))?;
+                if east * south != 0 {
+                    self.node((col + east, row)).and(self.node((col, row + south)))?;
+                }
+                let (run, rise) = (SPACING as f32 * (east as f32).hypot(south as f32), height - here?.0);
+                let cost = toll * (run + 12.0 * rise * rise / run);
+                (rise.abs() <= MAX_GRADE * run).then_some(((col + east, row + south), (100.0 * cost) as u32))
+            },
+        )
     }
 }
 
@@ -64,10 +66,12 @@ fn exact(world: &World, [from, to]: [[f64; 2]; 2]) -> bool {
     let [east, south] = [0, 1].map(|axis| (to[axis] - from[axis]) / SPACING);
     let half = east.hypot(south) / 2.0;
     let reach = half + half.max(1000.0 / SPACING);
-    let is_inside = move |(col, row): Spot| (f64::from(col) - east / 2.0).abs().max((f64::from(row) - south / 2.0).abs()) <= reach;
+    let is_inside =
+        move |(col, row): Spot| (f64::from(col) - east / 2.0).abs().max((f64::from(row) - south / 2.0).abs()) <= reach;
     let left = |&(col, row): &Spot| (f64::from(col) - east).hypot(f64::from(row) - south);
     let steps = |&spot: &Spot| ground.steps(spot).filter(move |step| is_inside(step.0));
-    pathfinding::prelude::astar(&(0, 0), steps, |spot| (left(spot) * SPACING * 99.0) as u32, |spot| left(spot) < 1.0).is_some()
+    pathfinding::prelude::astar(&(0, 0), steps, |spot| (left(spot) * SPACING * 99.0) as u32, |spot| left(spot) < 1.0)
+        .is_some()
 }
 
 /// Pairs of places `metres` apart, each with a footing.
@@ -102,7 +106,8 @@ fn main() {
             }
             let strip = Grid { x: 0.0, z: 0.0, cols: (kilometres * 250.0) as usize, rows: 8, spacing: SPACING };
             let floor = median_seconds(|| world.heights(&strip, 0.0, &mut vec![0.0; strip.len()])) * 1e3;
-            let (count, exactly) = (found.len(), if kilometres < 20.0 { peer.len().to_string() } else { String::new() });
+            let (count, exactly) =
+                (found.len(), if kilometres < 20.0 { peer.len().to_string() } else { String::new() });
             let (median, theirs) = (percentile(found.clone(), 0.5), percentile(peer, 0.5));
             let [speed_up, median, worst, refusal, theirs] =
                 [theirs / median, median, percentile(found, 1.0), percentile(refused, 1.0), theirs].map(shown);

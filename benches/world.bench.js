@@ -36,6 +36,7 @@ await withBrowser(async (context) => {
 
   for (const [name, preset, unit] of [
     ['queries', 'fjords', 'µs'],
+    ['queries', 'canyon', 'µs'],
     ['requests', 'canyon', 'ms'],
   ]) {
     const [page, node] = [(await inPage(context, name, preset)).value, (await inNode(name, preset)).value];
@@ -53,3 +54,24 @@ await withBrowser(async (context) => {
     );
   }
 });
+
+const { peak: idle } = await inNode('scaled', 'heightmap', 1);
+const growth = [];
+for (const [method, count] of Object.entries({ heightsAt: 2e5, heightmap: 2e6, mesh: 5e5, props: 2e5 })) {
+  const [small, large] = [await inNode('scaled', method, count), await inNode('scaled', method, 10 * count)];
+  const memory = [small, large].map(({ peak }) => peak - idle);
+  growth.push([
+    method,
+    count,
+    small.value,
+    large.value,
+    times(large.value / small.value),
+    ...memory,
+    times(memory[1] / memory[0]),
+  ]);
+}
+table(
+  'Ten times the work, in Node, on islands. Memory is the peak above that of an idle World',
+  ['Call', 'Samples', 'ms', 'Ten times: ms', 'Ratio', 'MB', 'Ten times: MB', 'Ratio'],
+  growth,
+);

@@ -4,8 +4,8 @@
 #[path = "../../tests/terrain/reference/mod.rs"]
 mod reference;
 
-use endless_terrain::terrain::{Grid, Settings, World};
-use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
+use endless_terrain::terrain::{Grid, Noise, Settings};
+use noise::{Fbm, MultiFractal, NoiseFn, OpenSimplex, Perlin, Seedable, Simplex, SuperSimplex, Worley};
 use reference::Reference;
 use wasm_bindgen::prelude::*;
 
@@ -29,11 +29,11 @@ fn by_sample(height: impl Fn(f64, f64) -> f64 + 'static) -> Fill {
     })
 }
 
-/// The first layer as the `noise` crate would make it: `Fbm<Perlin>`, displaced by two more if it has a warp.
-fn from_noise_crate(settings: &Settings) -> Fill {
+/// The first layer as the `noise` crate would make it: `Fbm<Base>`, displaced by two more if it has a warp.
+fn from_noise_crate<Base: Default + Seedable + NoiseFn<f64, 2> + 'static>(settings: &Settings) -> Fill {
     let layer = &settings.layers[0];
     let fbm = |seed: u32, scale: f64, octaves: u32| {
-        Fbm::<Perlin>::new(seed)
+        Fbm::<Base>::new(seed)
             .set_frequency(1.0 / scale)
             .set_octaves(octaves as usize)
             .set_lacunarity(2.0)
@@ -50,16 +50,18 @@ fn from_noise_crate(settings: &Settings) -> Fill {
 
 #[wasm_bindgen]
 impl Peer {
-    /// `kind` is `noise` for that crate, `scalar` for the tests' reference, or `heights` or `patch` for the kernels.
+    /// `kind` is `noise` for that crate, or `scalar` for the tests' reference.
     #[wasm_bindgen(constructor)]
     pub fn new(kind: &str, settings: &str) -> Result<Peer, JsError> {
         let settings = Settings::from_json(settings)?;
-        let (reference, world) = (Reference::new(&settings), World::new(settings.clone())?);
-        let fill: Fill = match kind {
-            "noise" => from_noise_crate(&settings),
-            "scalar" => by_sample(move |x, z| reference.height(x, z)),
-            "heights" => Box::new(move |grid, heights| world.heights(grid, 0.0, heights)),
-            "patch" => Box::new(move |grid, heights| heights.copy_from_slice(&world.patch(grid, grid.spacing).heights)),
+        let reference = Reference::new(&settings);
+        let fill: Fill = match (kind, settings.layers[0].noise) {
+            ("noise", Noise::Perlin) => from_noise_crate::<Perlin>(&settings),
+            ("noise", Noise::Simplex) => from_noise_crate::<Simplex>(&settings),
+            ("noise", Noise::OpenSimplex) => from_noise_crate::<OpenSimplex>(&settings),
+            ("noise", Noise::SuperSimplex) => from_noise_crate::<SuperSimplex>(&settings),
+            ("noise", Noise::Worley) => from_noise_crate::<Worley>(&settings),
+            ("scalar", _) => by_sample(move |x, z| reference.height(x, z)),
             _ => return Err(JsError::new("unknown kind of peer")),
         };
         Ok(Self { fill, heights: Vec::new() })

@@ -30,6 +30,13 @@ export async function queries(World, preset) {
   const scattered = (await medianMs(() => world.heightsAt(pairs), 3)) / 20;
   const single = await point('heightAt', 2000);
 
+  const create =
+    10 *
+    (await medianMs(async () => {
+      for (let seed = 0; seed < 100; seed++) (await World.create({ preset, seed }, { workers: 0 })).dispose();
+    }, 3));
+  const clone = await eachUs(200, () => structuredClone(world.settings));
+
   const rays = (pitch) =>
     Array.from({ length: 60 }, (_, at) => {
       const [x, z] = pairs.subarray(2 * at);
@@ -49,6 +56,7 @@ export async function queries(World, preset) {
     return [`raycast, ${name} (${Math.round(metres)} m)`, time, 'heightsAt every 4 m of it', (scattered * metres) / 4];
   };
   const rows = [
+    ['World.create', create, 'a structured clone of its settings', clone],
     ['heightsAt, a point', scattered, 'a sample of heightmap', onGrid],
     ['heightAt', single, 'one SIMD vector: 4 points of heightsAt', 4 * scattered],
     ['normalAt', await point('normalAt', 2000), 'heightAt', single],
@@ -68,17 +76,19 @@ export async function requests(World, preset) {
     medianMs(() => subject[method]({ ...somewhere(), ...region }), runs);
   const copy = (bytes, source = new Uint8Array(bytes).fill(1)) => medianMs(() => source.slice(), 3);
 
-  const [small, large] = [
-    await time(world, 'heightmap', { size: 324 }),
-    await time(world, 'heightmap', { size: 1025 }),
-  ];
+  const large = await time(world, 'heightmap', { size: 1025 });
+  const small = async (subject, method) =>
+    (await medianMs(async () => {
+      for (let call = 0; call < 50; call++) await subject[method]({ ...somewhere(), size: 33 });
+    })) / 50;
   const oneThread = await time(inline, 'heightmap', { size: 1025 }, 1);
   const stream = world.stream({ onAdd() {} });
   let chunks = 0;
   await world.stream({ onAdd: () => chunks++ }).update(somewhere());
   const rows = [
+    ['heightmap 33²', await small(world, 'heightmap'), 'the same inline', await small(inline, 'heightmap')],
+    ['mesh 33²', await small(world, 'mesh'), 'the same inline', await small(inline, 'mesh')],
     ['heightmap 1025²', large, 'half of one thread', oneThread / 2],
-    ['heightmap 1025²', large, '10 × heightmap 324²', 10 * small],
     [
       'mesh 1025²',
       await time(world, 'mesh', { size: 1025 }),
@@ -101,6 +111,25 @@ export async function requests(World, preset) {
   world.dispose();
   inline.dispose();
   return rows;
+}
+
+/** Times one call of `method` on about `count` samples, after a small one to warm up. */
+export async function scaled(World, method, count) {
+  const world = await World.create({ preset: 'islands', seed: 'survey' });
+  const call = (samples) => {
+    const pairs =
+      method === 'heightsAt' && Float64Array.from({ length: 2 * samples }, (_, at) => (at * 7919.3) % 50_000);
+    const argument = pairs || {
+      ...somewhere(),
+      size: Math.round(Math.sqrt(samples)),
+      spacing: method === 'props' ? 8 : 2,
+    };
+    return longestStall(() => world[method](argument));
+  };
+  await call(50_000);
+  const { ms } = await call(count);
+  world.dispose();
+  return ms;
 }
 
 /** The longest that timers wait while `work` runs, and how long it takes. */

@@ -62,8 +62,11 @@ impl World {
 
     /// The height at a point, in full detail. For more than a few, [`heights_at`](Self::heights_at) is much faster.
     pub fn height_at(&self, x: f64, z: f64) -> f32 {
+        if let Some(height) = self.field.plain_noise().and_then(|noise| noise.at_point([x, z])) {
+            return height;
+        }
         let mut height = [0.0];
-        self.heights_at(&[[x, z]], &mut height);
+        self.heights_in_order(&[[x, z]], &mut height);
         height[0]
     }
 
@@ -131,7 +134,7 @@ impl World {
     pub(super) fn ground(&self, window: Window, cutoff: f64, heights: &mut [f32], mut drainage: Option<&mut [f32]>) {
         let stride = window.grid.cols;
         #[cfg(target_arch = "x86_64")]
-        if let Some(noise) = self.field.lone_noise() {
+        if let Some(noise) = self.field.plain_noise() {
             let (Grid { x, z, cols, spacing, .. }, out) = (window.grid, &mut heights[..window.grid.len()]);
             let target = super::noise::direct::Target { origin: [x, z], first: window.first, spacing, cols, out };
             if noise.fill_directly(cutoff, target) {

@@ -87,7 +87,6 @@ impl CompiledLayer {
     }
 
     /// The layer's noise, if nothing reshapes it.
-    #[cfg(target_arch = "x86_64")]
     pub fn plain_noise(&self) -> Option<&FractalNoise> {
         let Layer { warp, curve, terraces, mask, blend, after_erosion, .. } = self.settings();
         let is_reshaped = warp.strength > 0.0 || !curve.is_empty() || terraces.step > 0.0;

@@ -21,6 +21,7 @@ pub use image::{MAX_RASTER_PIXELS, Raster, RasterUnit};
 use layer::{CompiledLayer, Stack};
 
 use super::noise::batch::Batch;
+use super::noise::fractal::FractalNoise;
 use super::noise::lanes::{Floats, Signal, zeros};
 use super::salt::Salt;
 use super::settings::Settings;
@@ -94,8 +95,7 @@ impl HeightField {
     }
 
     /// The noise of a world that is one layer and nothing else.
-    #[cfg(target_arch = "x86_64")]
-    pub fn lone_noise(&self) -> Option<&super::noise::fractal::FractalNoise> {
+    pub fn plain_noise(&self) -> Option<&FractalNoise> {
         let is_reshaped = self.eroder.is_some() || self.curve.is_some() || self.settings.terraces.step > 0.0;
         let is_covered = self.island.is_some() || !self.insets.is_empty();
         match &self.layers[..] {

@@ -19,6 +19,8 @@ pub struct Batch {
     zs: Vec<f64>,
     pub rows: usize,
     pub is_grid: bool,
+    /// Its point, if it is a list of one.
+    pub lone: Option<[f64; 2]>,
     /// The positions in the lattice that was last located: a vector for each strip, and for each `LANES` of `zs`.
     pub along_x: Positions,
     pub along_z: Positions,
@@ -47,6 +49,7 @@ impl Batch {
                 *slot = wrap(coordinate(axis, at.min(len - 1)), period);
             }
         }
+        self.lone = (cols == 1 && rows.is_none()).then(|| [self.xs[0], self.zs[0]]);
     }
 
     /// The number of vectors.

@@ -5,6 +5,7 @@ use super::gradient::{self, Corners};
 use super::hash::derive;
 use super::lanes::{Floats, ONE, Signal, ZERO, mix, splat};
 use super::lattice::Lattice;
+use super::lone::LoneFbm;
 use super::{library, waves};
 use crate::terrain::settings::{Fractal, Layer, Noise};
 use crate::terrain::sin_cos_degrees;
@@ -67,6 +68,8 @@ pub struct FractalNoise {
     rounding: f32,
     wind: [f32; 2],
     period: f64,
+    /// The same noise for a single point, where it is plain enough.
+    lone: Option<LoneFbm>,
 }
 
 impl FractalNoise {
@@ -74,14 +77,15 @@ impl FractalNoise {
     #[inline(never)]
     pub fn perlin(spectrum: Spectrum, amplitude: f32, seed: u32, offset: [f64; 2], period: f64) -> Self {
         let (noise, fractal, octaves) = (Noise::Perlin, Fractal::Fbm, octaves(spectrum, 1.0, seed, offset, period));
-        Self { noise, fractal, octaves, amplitude, damping: 0.0, rounding: 0.0, wind: [0.0; 2], period }.normalised()
+        Self { noise, fractal, octaves, amplitude, damping: 0.0, rounding: 0.0, wind: [0.0; 2], period, lone: None }
+            .normalised()
     }
 
     /// Perlin fBm whose standard deviation is about ½, however many octaves it has.
     pub fn mottle(spectrum: Spectrum, seed: u32, period: f64) -> Self {
         let noise = Self::perlin(spectrum, 1.0, seed, [0.0; 2], period);
         let power: f32 = noise.octaves.iter().map(|octave| octave.weight * octave.weight).sum();
-        Self { amplitude: 1.5 / power.sqrt(), ..noise }
+        Self { amplitude: 1.5 / power.sqrt(), lone: None, ..noise }
     }
 
     pub fn of_layer(layer: &Layer, amplitude: f32, seed: u32, period: f64) -> Self {
@@ -91,14 +95,35 @@ impl FractalNoise {
         let octaves = octaves(spectrum, features, seed, layer.offset, period);
         let (east, north) = sin_cos_degrees(layer.wind);
         let wind = [east as f32, -north as f32];
-        Self { noise, fractal, octaves, amplitude, damping, rounding, wind, period }.normalised()
+        Self { noise, fractal, octaves, amplitude, damping, rounding, wind, period, lone: None }.normalised()
     }
 
     #[inline(never)]
     fn normalised(mut self) -> Self {
         let total: f32 = self.octaves.iter().map(|octave| octave.weight).sum();
         self.octaves.iter_mut().for_each(|octave| octave.weight /= total);
+        self.lone = self.plain_corners().map(|corners| LoneFbm::new(corners, &self.octaves, self.amplitude));
         self
+    }
+
+    /// What the lattice points hold, if this is fBm of a lattice noise that does not tile.
+    fn plain_corners(&self) -> Option<Corners> {
+        match (self.noise, self.fractal, self.period) {
+            (Noise::Perlin, Fractal::Fbm, 0.0) => Some(Corners::Perlin),
+            (Noise::Value, Fractal::Fbm, 0.0) => Some(Corners::Heights),
+            _ => None,
+        }
+    }
+
+    /// The noise at one point in full detail, if it has a short cut for that.
+    pub fn at_point(&self, [x, z]: [f64; 2]) -> Option<f32> {
+        self.lone.as_ref().map(|lone| lone.at(x, z))
+    }
+
+    /// Likewise for a batch of one point.
+    #[inline(never)]
+    fn sample_lone(&self, batch: &Batch) -> Option<Signal> {
+        Some(Signal { value: vec![splat(self.at_point(batch.lone?)?)], slope: Vec::new() })
     }
 
     /// The size of the finest octave, in metres.
@@ -108,6 +133,11 @@ impl FractalNoise {
 
     /// The noise at the displaced samples of `batch`, without what is finer than `cutoff`.
     pub fn sample(&self, batch: &mut Batch, moved: Displacement, cutoff: f64, slopes: bool) -> Signal {
+        if let (None, 0.0, false) = (moved, cutoff, slopes)
+            && let Some(signal) = self.sample_lone(batch)
+        {
+            return signal;
+        }
         let mut sum = Signal::zero(batch.len(), slopes);
         // What the coarser octaves pass on: the share that they leave open, or their slope.
         let mut carried = vec![[ZERO; 2]; if self.fractal == Fractal::Fbm { 0 } else { batch.len() }];
@@ -143,21 +173,22 @@ impl FractalNoise {
     /// Writes what [`sample`](Self::sample) would give into a grid, if this noise and the processor allow.
     #[cfg(target_arch = "x86_64")]
     pub fn fill_directly(&self, cutoff: f64, target: super::direct::Target) -> bool {
-        let corners = match (self.noise, self.fractal) {
-            (Noise::Perlin, Fractal::Fbm) => Corners::Perlin,
-            (Noise::Value, Fractal::Fbm) => Corners::Heights,
-            _ => return false,
-        };
+        let Some(corners) = self.plain_corners() else { return false };
         let shown = self.octaves.iter().map(|octave| (octave, visibility(octave.size, cutoff)));
         let mut terms = Vec::with_capacity(self.octaves.len());
         for (octave, shown) in shown.filter(|(_, shown)| *shown > 0.0) {
             terms.push((&octave.lattice, octave.weight * shown * self.amplitude * corners.gain()));
         }
-        self.period == 0.0 && super::direct::fill(corners, &terms, target)
+        super::direct::fill(corners, &terms, target)
     }
 
     /// Plain fBm in full detail, as a warp needs it, with the slopes of only what is coarser than `slope_cutoff`.
     pub fn sample_whole(&self, batch: &mut Batch, slope_cutoff: Option<f64>) -> Signal {
+        if slope_cutoff.is_none()
+            && let Some(signal) = self.sample_lone(batch)
+        {
+            return signal;
+        }
         let mut sum = Signal::zero(batch.len(), slope_cutoff.is_some());
         let mut slopes = None;
         for octave in &self.octaves {

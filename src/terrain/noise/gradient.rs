@@ -40,14 +40,12 @@ impl Corners {
     pub fn at<H: Hash>(self, hash: H) -> [H::Real; 2] {
         match self {
             Self::Perlin => {
-                let along_x = hash.times_plus(2, 0).to_signed();
+                let along_x = hash.times(2).to_signed();
                 [along_x, hash.sign_onto(H::Real::of(WORD_RANGE) - along_x.magnitude())]
             }
             Self::Heights => [hash.to_signed(), H::Real::of(0.0)],
             #[cfg(test)]
-            Self::Diagonals => {
-                [hash.times_plus(2, 0), hash].map(|bits| bits.sign_onto(H::Real::of(WORD_RANGE / 0.9999)))
-            }
+            Self::Diagonals => [hash.times(2), hash].map(|bits| bits.sign_onto(H::Real::of(WORD_RANGE / 0.9999))),
         }
     }
 }
@@ -126,6 +124,13 @@ pub fn perlin(around: &[Corner; 4], x: Floats, z: Floats) -> (Floats, [Floats; 2
     let (row, mut slope) = (row_factors(z), [ZERO; 2]);
     add_slope(&mut slope, terms, row, ONE);
     (evaluate(terms[0], row[0], row[1], row[2]), slope)
+}
+
+/// One octave within cells, each lane with a `gain` of its own.
+#[inline(always)]
+pub fn value_within(corners: Corners, around: &[Corner; 4], x: Floats, z: Floats, gain: Floats) -> Floats {
+    let row = row_factors(z);
+    evaluate(terms(&Column::new(corners, x, gain), around)[0], row[0], row[1], row[2])
 }
 
 /// The coefficients of the value and of its derivative along x.

@@ -17,9 +17,9 @@ pub fn derive(seed: u32, salt: u32) -> u32 {
 pub fn derive_each<H: Hash>(seed: H, salt: H) -> H {
     #[inline(always)]
     fn stir<H: Hash>(hash: H) -> H {
-        fold((hash ^ (hash >> 16)).times_plus(0x21f0_aaad, 0))
+        fold((hash ^ (hash >> 16)).times(0x21f0_aaad))
     }
-    stir(stir(stir(seed.times_plus(1, 0x632b_e5ab)).plus(salt)).times_plus(1, 0x7f4a_7c15))
+    stir(stir(stir(seed.plus(H::of(0x632b_e5ab))).plus(salt)).plus(H::of(0x7f4a_7c15)))
 }
 
 /// The top 24 bits of `hash` as a number from 0 up to 1.
@@ -30,7 +30,13 @@ pub fn unit(hash: u32) -> f32 {
 /// The hash of a lattice column (axis 0) or row (axis 1). Two rounds, so that no distant stretch resembles this one.
 #[inline(always)]
 pub fn line<H: Hash>(index: H, axis: usize, seed: u32) -> H {
-    fold(fold(index.times_plus(AXIS_MULTIPLIERS[axis], seed)).times_plus(0x21f0_aaad, 0))
+    line_each(index, axis, H::of(seed))
+}
+
+/// [`line`] with a seed for each lane.
+#[inline(always)]
+pub fn line_each<H: Hash>(index: H, axis: usize, seeds: H) -> H {
+    fold(fold(index.times(AXIS_MULTIPLIERS[axis]).plus(seeds)).times(0x21f0_aaad))
 }
 
 /// Carries the high bits, which a multiplication mixes well, into the low ones.
@@ -42,5 +48,5 @@ pub fn fold<H: Hash>(hash: H) -> H {
 /// The hash of a lattice point from those of its column and row. Its high bits are the good ones.
 #[inline(always)]
 pub fn corner<H: Hash>(column: H, row: H) -> H {
-    (column ^ row).times_plus(CORNER_MULTIPLIER, 0)
+    (column ^ row).times(CORNER_MULTIPLIER)
 }

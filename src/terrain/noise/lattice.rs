@@ -154,7 +154,7 @@ impl Lattice {
 
 /// A position in cells as a number whose low bits are its cell, and its fraction.
 #[inline(always)]
-fn divide<D: Copy + Add<f64, Output = D> + Sub<f64, Output = D> + Sub<Output = D>>(position: D) -> (D, D) {
+pub fn divide<D: Copy + Add<f64, Output = D> + Sub<f64, Output = D> + Sub<Output = D>>(position: D) -> (D, D) {
     let rounded = (position - 0.5) + ROUNDER;
     (rounded, position - (rounded - ROUNDER))
 }

@@ -9,6 +9,7 @@ pub mod hash;
 pub mod lanes;
 pub mod lattice;
 mod library;
+mod lone;
 mod number;
 pub mod valleys;
 mod vector;

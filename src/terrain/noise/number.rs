@@ -16,8 +16,9 @@ pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
 pub trait Hash: Copy + BitXor<Output = Self> + Shr<u32, Output = Self> {
     type Real: Real;
 
+    fn of(value: u32) -> Self;
     /// Wraps round.
-    fn times_plus(self, factor: u32, addend: u32) -> Self;
+    fn times(self, factor: u32) -> Self;
     /// Wraps round.
     fn plus(self, other: Self) -> Self;
     fn to_signed(self) -> Self::Real;
@@ -41,8 +42,13 @@ impl Hash for Words {
     type Real = Floats;
 
     #[inline(always)]
-    fn times_plus(self, factor: u32, addend: u32) -> Self {
-        self * factor + addend
+    fn of(value: u32) -> Self {
+        Self::splat(value)
+    }
+
+    #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        self * factor
     }
 
     #[inline(always)]
@@ -77,8 +83,13 @@ impl Hash for u32 {
     type Real = f32;
 
     #[inline(always)]
-    fn times_plus(self, factor: u32, addend: u32) -> Self {
-        self.wrapping_mul(factor).wrapping_add(addend)
+    fn of(value: u32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        self.wrapping_mul(factor)
     }
 
     #[inline(always)]
