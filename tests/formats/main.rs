@@ -3,5 +3,6 @@
 
 mod broken;
 mod export;
+mod frozen;
 mod import;
 mod samples;
