@@ -74,7 +74,8 @@ export function buildModule(name, options = {}) {
   const { release = true, features = `${name},allocator`, example, threads = name === 'threads' } = options;
   const folder = join(generated, 'wasm', name);
   const output = join(folder, `${name}_bg.wasm`);
-  const profile = release ? 'wasm' : 'wasm-dev';
+  const forSpeed = name === 'codecs';
+  const profile = release ? (forSpeed ? 'wasm-speed' : 'wasm') : 'wasm-dev';
   const env = cargoEnvironment({ threads, release });
   const cargo = [
     ...(example ? ['build', '--example', example] : ['rustc', '--lib', '--crate-type', 'cdylib']),
