@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod contours;
 #[cfg(not(target_arch = "wasm32"))]
 mod files;
 mod picture;

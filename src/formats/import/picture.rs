@@ -1,5 +1,6 @@
 //! From the pixels of a picture to heights.
 
+use super::contours::NO_DATA;
 use super::{Heights, terraces};
 use crate::formats::{Error, require};
 use crate::terrain::{ImageEncoding, RasterUnit};
@@ -17,7 +18,7 @@ pub(super) struct Picture {
     pub(super) cols: usize,
     pub(super) rows: usize,
     pub(super) channels: usize,
-    /// The bits that a channel had in the file.
+    /// The bits that a channel had in the file. Fewer than 8 were repeated to fill a byte.
     pub(super) bits: u32,
     pub(super) pixels: Pixels,
 }
@@ -26,33 +27,30 @@ impl Picture {
     pub(super) fn into_heights(self, encoding: ImageEncoding) -> Result<Heights, Error> {
         let Self { cols, rows, channels, bits, pixels } = self;
         if matches!(encoding, ImageEncoding::Terrarium | ImageEncoding::TerrainRgb) {
-            let Pixels::Eight(samples) = pixels else { return Err(not_a_tile()) };
+            let (Pixels::Eight(samples), 3..) = (pixels, channels) else { return Err(not_a_tile()) };
             let (step, lowest) =
                 if encoding == ImageEncoding::Terrarium { (1.0 / 256.0, -32768.0) } else { (0.1, -1e4) };
-            let values = each_pixel(&samples, channels, |[r, g, b]| {
-                (f64::from(u32::from_be_bytes([0, r, g, b])) * step + lowest) as f32
+            let values = each_pixel(&samples, channels, f32::NAN, |[r, g, b]| {
+                (f64::from(i32::from_be_bytes([0, r, g, b])) * step + lowest) as f32
             });
-            require!(channels >= 3, "{}", not_a_tile());
             return Ok(Heights { cols, rows, values, unit: RasterUnit::Metres });
         }
 
-        let (mut values, white, tint) = match pixels {
-            Pixels::Eight(samples) => brightness(&samples, channels, u8::MAX),
-            Pixels::Sixteen(samples) => brightness(&samples, channels, u16::MAX),
+        let top = (1 << bits) - 1;
+        let values = match pixels {
+            Pixels::Eight(samples) if channels == 1 && bits == 8 => terraces::smooth(&samples, cols, top as f32),
+            Pixels::Eight(samples) => {
+                let mut levels = brightness(&samples, channels, u8::MAX, encoding, NO_DATA, |luma| luma as i16)?;
+                drop(samples);
+                if bits < 8 {
+                    levels.iter_mut().filter(|level| **level != NO_DATA).for_each(|level| *level >>= 8 - bits);
+                }
+                terraces::smooth(&levels, cols, top as f32)
+            }
+            Pixels::Sixteen(samples) => {
+                brightness(&samples, channels, u16::MAX, encoding, f32::NAN, |luma| f32::from(luma) / 65535.0)?
+            }
         };
-        require!(
-            tint <= white * MOST_TINT || encoding == ImageEncoding::Grey,
-            "the picture is in colour; set encoding to \"terrarium\" or \"terrain-rgb\" if it is such a tile, \
-             or to \"grey\" to take its brightness"
-        );
-        let top = ((1 << bits) - 1) as f32;
-        if top != white {
-            values.iter_mut().for_each(|value| *value /= white / top);
-        }
-        if bits <= 8 {
-            terraces::smooth(&mut values, cols, top);
-        }
-        values.iter_mut().for_each(|value| *value /= top);
         Ok(Heights { cols, rows, values, unit: RasterUnit::Fraction })
     }
 }
@@ -63,34 +61,42 @@ fn not_a_tile() -> Error {
     )
 }
 
-/// Each pixel's luma in whole levels, the level of white, and the widest gap between the channels of any pixel.
-fn brightness<T: Copy + Default + PartialEq + Into<u32>>(
+/// Maps each pixel's luma in whole levels. A picture in colour is refused unless `encoding` asks for its brightness.
+fn brightness<T: Copy + Default + PartialEq + Into<u16>, Value: Copy>(
     samples: &[T],
     channels: usize,
     white: T,
-) -> (Vec<f32>, f32, f32) {
-    if channels == 1 {
-        return (samples.iter().map(|&level| level.into() as f32).collect(), white.into() as f32, 0.0);
-    }
+    encoding: ImageEncoding,
+    no_data: Value,
+    value: impl Fn(u16) -> Value,
+) -> Result<Vec<Value>, Error> {
     let mut tint = 0;
-    let values = each_pixel(samples, channels, |pixel| {
-        let [r, g, b] = pixel.map(Into::<u32>::into);
+    let values = each_pixel(samples, channels, no_data, |pixel| {
+        let [r, g, b] = pixel.map(Into::<u16>::into);
         tint = tint.max(r.max(g).max(b) - r.min(g).min(b));
-        ((54 * r + 183 * g + 19 * b + 128) >> 8) as f32
+        value(((54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b) + 128) >> 8) as u16)
     });
-    (values, white.into() as f32, tint as f32)
+    require!(
+        f32::from(tint) <= f32::from(white.into()) * MOST_TINT || encoding == ImageEncoding::Grey,
+        "the picture is in colour; set encoding to \"terrarium\" or \"terrain-rgb\" if it is such a tile, \
+         or to \"grey\" to take its brightness"
+    );
+    Ok(values)
 }
 
 /// Maps each pixel's red, green and blue. A fully transparent pixel has no data.
-fn each_pixel<T: Copy + Default + PartialEq>(
+fn each_pixel<T: Copy + Default + PartialEq, Value: Copy>(
     samples: &[T],
     channels: usize,
-    mut height: impl FnMut([T; 3]) -> f32,
-) -> Vec<f32> {
-    let value = |pixel: &[T]| match *pixel {
-        [_, alpha] | [_, _, _, alpha] if alpha == T::default() => f32::NAN,
-        [r, g, b, ..] => height([r, g, b]),
-        _ => height([pixel[0]; 3]),
-    };
-    samples.chunks_exact(channels).map(value).collect()
+    no_data: Value,
+    mut value: impl FnMut([T; 3]) -> Value,
+) -> Vec<Value> {
+    let mut unless_clear = |color, alpha| if alpha == T::default() { no_data } else { value(color) };
+    // A loop for each layout, since only a fixed stride compiles to SIMD.
+    match channels {
+        1 => samples.iter().map(|&grey| value([grey; 3])).collect(),
+        2 => samples.as_chunks().0.iter().map(|&[grey, alpha]| unless_clear([grey; 3], alpha)).collect(),
+        3 => samples.as_chunks().0.iter().map(|&color| value(color)).collect(),
+        _ => samples.as_chunks().0.iter().map(|&[r, g, b, alpha]| unless_clear([r, g, b], alpha)).collect(),
+    }
 }

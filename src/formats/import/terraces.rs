@@ -4,93 +4,84 @@
 //! interpolated between the nearest contour below and the nearest above, which restores a slope however wide its
 //! terraces are. No pixel moves by more than half a level, so the result still rounds to the source.
 
-/// Chamfer distances to a side and a corner neighbour. A contour lies half of one away from the pixels beside it.
-const SIDE: u16 = 10;
-const CORNER: u16 = 14;
-
-/// Contours further than 128 pixels have no say, so lakes and plateaus stay level.
-const FAR: u16 = 128 * SIDE;
+use super::contours::{self, NO_DATA};
 
 /// Blur passes that take out the facets of the chamfer metric, and the rounding noise on steep ground.
 const POLISH_PASSES: usize = 2;
 
-/// Replaces the whole `levels` (NaN for no data), `width` to a row, by fractional ones within `0..=top`.
-pub(super) fn smooth(levels: &mut [f32], width: usize, top: f32) {
-    let source = levels.to_vec();
-    let mut distances = vec![[FAR; 2]; source.len()];
-    sweep::<true>(&source, width, &mut distances);
-    sweep::<false>(&source, width, &mut distances);
-    for (level, [below, above]) in levels.iter_mut().zip(distances) {
-        let (below, above) = (f32::from(below), f32::from(above));
-        *level = (*level + 0.5 * (below - above) / (below + above)).clamp(0.0, top);
-    }
-    for _ in 0..POLISH_PASSES {
-        polish(levels, &source, width);
-    }
-}
+/// From whole `levels` within `0..=top` or [`NO_DATA`], `cols` to a row, to fractions of `top` or NaN.
+pub(super) fn smooth<Level: Copy + Into<i16>>(levels: &[Level], cols: usize, top: f32) -> Vec<f32> {
+    let mut heights = vec![0.0; levels.len()];
+    // Two distances take the room of a height, and keep its place until it is known.
+    contours::measure(levels, cols, bytemuck::cast_slice_mut(&mut heights));
 
-/// One pass of a two-pass distance transform: each pixel's distance to lower and to higher ground, over its own level.
-fn sweep<const FORWARD: bool>(levels: &[f32], width: usize, distances: &mut [[u16; 2]]) {
-    let at = |visited: usize| if FORWARD { visited } else { levels.len() - 1 - visited };
-    for row in 0..levels.len() / width {
-        for col in 0..width {
-            let visited = row * width + col;
-            let level = levels[at(visited)];
-            let [mut below, mut above] = distances[at(visited)];
-            let mut look = |back: usize, step: u16| {
-                let (other, [its_below, its_above]) = (levels[at(visited - back)], distances[at(visited - back)]);
-                let same = other == level;
-                below = below.min(select(same, its_below + step, select(other < level, step / 2, FAR)));
-                above = above.min(select(same, its_above + step, select(other > level, step / 2, FAR)));
-            };
-            if row > 0 {
-                look(width, SIDE);
-                if col > 0 {
-                    look(width + 1, CORNER);
-                }
-                if col + 1 < width {
-                    look(width - 1, CORNER);
-                }
+    let rows = heights.len() / cols;
+    let mut passes = [(); POLISH_PASSES].map(|()| Polish { north: vec![0.0; cols], blurred: vec![0.0; cols] });
+    // Each step trails the one before by a row, which is then still in the cache.
+    for lead in 0..=rows + POLISH_PASSES {
+        let start = |lag| lead.checked_sub(lag).filter(|&row| row < rows).map(|row| row * cols);
+        if let Some(start) = start(0) {
+            interpolate(&mut heights[start..][..cols], &levels[start..], top);
+        }
+        for (pass, polish) in passes.iter_mut().enumerate() {
+            if let Some(start) = start(1 + pass) {
+                let (here, south) = heights[start..].split_at_mut(cols);
+                polish.next(here, Some(south).filter(|south| start > 0 && !south.is_empty()), &levels[start..]);
             }
-            if col > 0 {
-                look(1, SIDE);
-            }
-            distances[at(visited)] = [below, above];
+        }
+        if let Some(start) = start(1 + POLISH_PASSES) {
+            heights[start..][..cols].iter_mut().for_each(|height| *height /= top);
         }
     }
+    heights
 }
 
-/// Which way these comparisons go is as good as random, so a branch would be mispredicted half the time.
-fn select(condition: bool, yes: u16, no: u16) -> u16 {
-    std::hint::select_unpredictable(condition, yes, no)
+/// Replaces each pixel's two distances by its height.
+#[inline(never)]
+fn interpolate<Level: Copy + Into<i16>>(row: &mut [f32], levels: &[Level], top: f32) {
+    for (height, &level) in row.iter_mut().zip(levels) {
+        let [below, above] = bytemuck::cast::<f32, [i16; 2]>(*height).map(f32::from);
+        let (level, rise) = (level.into(), 0.5 * (below - above) / (below + above));
+        *height = if level == NO_DATA { f32::NAN } else { (f32::from(level) + rise).clamp(0.0, top) };
+    }
 }
 
-/// A 1-2-1 blur down and across that keeps each pixel within half a level of its source.
-fn polish(levels: &mut [f32], source: &[f32], width: usize) {
-    let rows = levels.len() / width;
-    let mut north = levels[..width].to_vec();
-    let mut blurred = vec![0.0; width];
-    for row in 0..rows {
-        let (here, south) = levels[row * width..].split_at_mut(width);
-        if row == 0 || row + 1 == rows {
-            blurred.copy_from_slice(here);
+/// A blur down and across, row by row, that keeps each pixel within half a level of its source.
+struct Polish {
+    /// The row before, as it was.
+    north: Vec<f32>,
+    blurred: Vec<f32>,
+}
+
+impl Polish {
+    /// The first and last row are given no `south`, and are only blurred across.
+    #[inline(never)]
+    fn next<Level: Copy + Into<i16>>(&mut self, here: &mut [f32], south: Option<&mut [f32]>, levels: &[Level]) {
+        let Self { north, blurred } = self;
+        if let Some(south) = south {
+            for ((out, north), (&here, &south)) in blurred.iter_mut().zip(north).zip(here.iter().zip(&*south)) {
+                *out = blur(std::mem::replace(north, here), here, south);
+            }
         } else {
-            for (out, ((&north, &here), &south)) in blurred.iter_mut().zip(north.iter().zip(&*here).zip(&*south)) {
-                *out = blur(north, here, south);
-            }
+            blurred.copy_from_slice(here);
+            north.copy_from_slice(here);
         }
-        north.copy_from_slice(here);
-        here.copy_from_slice(&blurred);
-        for (out, three) in here[1..].iter_mut().zip(blurred.windows(3)) {
-            *out = blur(three[0], three[1], three[2]);
+        let keep_near = |height: f32, level: Level| {
+            let level = f32::from(level.into());
+            level + (height - level).clamp(-0.5, 0.5)
+        };
+        let last = here.len() - 1;
+        let threes = blurred.iter().zip(&blurred[1..]).zip(&blurred[last.min(1) + 1..]);
+        for ((out, &level), ((&west, &middle), &east)) in here[1..].iter_mut().zip(&levels[1..]).zip(threes) {
+            *out = keep_near(blur(west, middle, east), level);
         }
-        for (out, &level) in here.iter_mut().zip(&source[row * width..]) {
-            *out = level + (*out - level).clamp(-0.5, 0.5);
+        for end in [0, last] {
+            here[end] = keep_near(blurred[end], levels[end]);
         }
     }
 }
 
-/// Beside a hole the middle value stands, so holes do not grow.
+/// Weighs by 1, 2 and 1. Beside a hole the middle value stands, so holes do not grow.
 fn blur(before: f32, middle: f32, after: f32) -> f32 {
     let mean = 0.5 * middle + 0.25 * (before + after);
     if mean.is_nan() { middle } else { mean }
