@@ -15,7 +15,8 @@ interface Link {
 }
 
 export interface Operation {
-  order: Order;
+  /** Called at once, so that a file downloads while the worker starts. */
+  prepare: (signal: AbortSignal) => Order | Promise<Order>;
   /** Runs it on this thread, as also happens where no worker can start. */
   inline: boolean;
   signal: AbortSignal | undefined;
@@ -95,7 +96,7 @@ async function startHere(): Promise<Link> {
 }
 
 /** Resolves to the operation's result. */
-export function runCodecs({ order, inline, signal, onProgress, sample }: Operation): Promise<unknown[]> {
+export function runCodecs({ prepare, inline, signal, onProgress, sample }: Operation): Promise<unknown[]> {
   const ended = new AbortController();
   // Node would otherwise exit while it has only a worker to wait for.
   const keepAlive = setInterval(() => {}, 60_000);
@@ -123,9 +124,10 @@ export function runCodecs({ order, inline, signal, onProgress, sample }: Operati
       link = (inline ? undefined : await CodecsWorker.take()) ?? (await startHere());
       link.hear = (report) => hear(report).catch(reject);
       if (ended.signal.aborted) link.release(true);
-      else link.post(order);
     };
-    start().catch(reject);
+    Promise.all([prepare(ended.signal), start()])
+      .then(([order]) => ended.signal.aborted || link?.post(order))
+      .catch(reject);
   }).finally(() => {
     ended.abort();
     clearInterval(keepAlive);

@@ -17,7 +17,7 @@ export async function exportFiles(
   { signal, priority, onProgress, ...options }: ExportOptions,
 ): Promise<ExportResult> {
   const [sidecar, files] = (await runCodecs({
-    order: ['export', JSON.stringify(core.settings()), JSON.stringify(options, refuseNaN)],
+    prepare: () => ['export', JSON.stringify(core.settings()), JSON.stringify(options, refuseNaN)],
     inline,
     signal,
     onProgress,

@@ -17,9 +17,9 @@ function checkSize(bytes: number): void {
   if (bytes > MAX_BYTES) throw new Error(`the file is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
 }
 
-async function download(url: URL, signal: AbortSignal | undefined): Promise<ArrayBuffer> {
+async function download(url: URL, signal: AbortSignal): Promise<ArrayBuffer> {
   const stop = new AbortController();
-  signal?.addEventListener('abort', () => stop.abort(signal.reason), { signal: stop.signal });
+  signal.addEventListener('abort', () => stop.abort(signal.reason), { signal: stop.signal });
   let timer: ReturnType<typeof setTimeout> | undefined;
   const wait = () => {
     clearTimeout(timer);
@@ -46,7 +46,7 @@ async function download(url: URL, signal: AbortSignal | undefined): Promise<Arra
   }
 }
 
-async function read(src: string, baseUrl: Source['baseUrl'], signal: AbortSignal | undefined): Promise<ArrayBuffer> {
+async function read(src: string, baseUrl: Source['baseUrl'], signal: AbortSignal): Promise<ArrayBuffer> {
   const here = globalThis.document?.baseURI ?? globalThis.location?.href;
   // Only Node has no URL of its own. There, what has no scheme is a path.
   if (here) return download(new URL(src, new URL(baseUrl ?? '', here)), signal);
@@ -79,9 +79,12 @@ export async function loadImages(
     try {
       signal?.throwIfAborted();
       onProgress?.(index / images.length);
-      const file = await read(image.src, baseUrl, signal);
       const settings = JSON.stringify({ images: [{ ...image, src: embedded ? 'data:' : image.src }] });
-      const result = await runCodecs({ order: ['decode', settings, file], inline, signal });
+      const result = await runCodecs({
+        prepare: async (signal) => ['decode', settings, await read(image.src, baseUrl, signal)],
+        inline,
+        signal,
+      });
       const [columns, metres, values] = result as [number, boolean, ArrayBuffer];
       draft.setRaster(index, columns, new Float32Array(values), metres);
     } catch (cause) {
