@@ -3,7 +3,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { table, times, withBrowser } from './support/index.js';
-import { buildProgram, inNode, inPage, program, runProcess } from './world/processes.js';
+import { buildProgram, inNode, inPage, medians, program, runProcess } from './world/processes.js';
 
 /** Each format, and the call that computes the same samples. */
 const FORMATS = {
@@ -46,15 +46,16 @@ function writeMs(path, bytes) {
 buildProgram();
 await withBrowser(async (context) => {
   for (const size of sizes) {
+    const runs = size > 2048 ? 1 : 5;
     const sampling = {};
     const rows = [];
     for (const format of formats) {
       const method = FORMATS[format];
-      sampling[method] ??= (await inNode('samplesOnce', method, size)).value;
-      const native = await inFolder((path) => exportTo(path, '--format', format, '--size', size));
-      const node = await inNode('exportOnce', format, size);
-      const page = await inPage(context, 'exportOnce', format, size);
-      const floor = sampling[method] + (await inFolder((path) => writeMs(path, node.value.bytes)));
+      sampling[method] ??= (await medians(runs, () => inNode('samplesOnce', method, size))).value;
+      const native = await medians(runs, () => inFolder((path) => exportTo(path, '--format', format, '--size', size)));
+      const node = await medians(runs, () => inNode('exportOnce', format, size));
+      const page = await medians(runs, () => inPage(context, 'exportOnce', format, size));
+      const floor = sampling[method] + (await medians(runs, () => inFolder((path) => writeMs(path, node.value.bytes))));
       const cells = (ms, peak) => [ms, times(ms / floor), peak];
       rows.push([
         format,
@@ -68,7 +69,7 @@ await withBrowser(async (context) => {
     }
     const columns = ['Program', 'Node', 'Page'].flatMap((name) => [`${name}, ms`, 'Over floor', 'Peak MB']);
     table(
-      `Exports of alpine at ${size}². The floor computes the samples in Node and writes as many bytes to a file`,
+      `Exports of alpine at ${size}², ${runs > 1 ? `medians of ${runs} fresh processes` : 'one run'}. The floor computes the samples in Node and writes as many bytes to a file`,
       ['Format', 'File MB', 'Floor, ms', ...columns, "Page's longest stall, ms"],
       rows,
     );

@@ -5,7 +5,7 @@ import { fromArrayBuffer } from 'geotiff';
 import { PNG } from 'pngjs';
 import { generated } from '../scripts/shell.js';
 import { table, times, withBrowser } from './support/index.js';
-import { buildProgram, inNode, inPage, program, runProcess } from './world/processes.js';
+import { buildProgram, inNode, inPage, medians, program, runProcess } from './world/processes.js';
 import { medianMs } from './world/workloads.js';
 
 const folder = join(generated, 'imports');
@@ -51,26 +51,42 @@ async function writeFiles(size) {
   png('terrarium.png', 2, rgb);
 }
 
+function check(images, runs) {
+  writeFileSync(path('world.json'), JSON.stringify({ images }));
+  return medians(runs, () => runProcess(program, ['check', '--expand', path('world.json')]));
+}
+
 buildProgram();
 mkdirSync(folder, { recursive: true });
 await withBrowser(async (context) => {
   const rows = [];
   for (const size of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1025, 4097]) {
+    const runs = size > 2048 ? 3 : 9;
     await writeFiles(size);
     for (const [name, [peer, read], encoding = 'auto'] of FILES) {
-      writeFileSync(path('world.json'), JSON.stringify({ images: [{ src: name, encoding }] }));
-      const theirs = await medianMs(() => read(name), 1);
-      const native = await runProcess(program, ['check', '--expand', path('world.json')]);
-      const node = await inNode('importImage', { src: path(name), encoding });
-      const page = await inPage(context, 'importImage', { src: `/build/imports/${name}`, encoding });
-      const ours = [native.ms, node.value, page.value].flatMap((ms) => [ms, times(ms / theirs)]);
-      rows.push([`${name}, ${size}²`, peer, theirs, ...ours, native.peak]);
+      const url = `/build/imports/${name}`;
+      const theirs = await medianMs(() => read(name), runs);
+      const [native, start] = [await check([{ src: name, encoding }], runs), await check([], runs)];
+      const { value: node } = await inNode('importImage', { src: path(name), encoding }, runs);
+      const { value: page } = await inPage(context, 'importImage', { src: url, encoding }, runs);
+      const { value: fetching } = await inPage(context, 'fetchFile', url, runs);
+      const cells = ({ ms }) => [ms, times(ms / theirs)];
+      rows.push([
+        ...[`${name}, ${size}²`, peer, theirs],
+        ...[...cells(native), start.ms, native.peak],
+        ...cells(node),
+        ...[...cells(page), fetching, page.first],
+      ]);
     }
   }
-  const columns = ['Program', 'Node', 'Page'].flatMap((name) => [`${name}, ms`, 'Over peer']);
   table(
     'From a heightmap file to a world',
-    ['File', 'Peer in Node', 'Peer, ms', ...columns, "Program's peak MB"],
+    [
+      ...['File', 'Peer in Node', 'Peer, ms'],
+      ...['Program, ms', 'Over peer', 'With no image, ms', 'Peak MB'],
+      ...['Node, ms', 'Over peer'],
+      ...['Page, ms', 'Over peer', 'Fetching alone, ms', "A page's first, ms"],
+    ],
     rows,
   );
 });

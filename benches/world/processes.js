@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cargoTarget, run } from '../../scripts/shell.js';
+import { median } from '../support/index.js';
 
 export const program = join(cargoTarget, 'release/endless-terrain');
 
@@ -43,6 +44,17 @@ export function runProcess(command, args) {
     () => megabytes(child.pid, 'VmHWM'),
     () => ended,
   );
+}
+
+/** Calls `measure` `runs` times, and gives the median of each number in what it resolves to. */
+export async function medians(runs, measure) {
+  const results = [];
+  for (let run = 0; run < runs; run++) results.push(await measure());
+  const middle = (values) =>
+    typeof values[0] === 'object'
+      ? Object.fromEntries(Object.keys(values[0]).map((key) => [key, middle(values.map((value) => value[key]))]))
+      : median(values);
+  return middle(results);
 }
 
 /** Calls a function of workloads.js in a new Node process. Resolves to `{ value, peak }`. */

@@ -165,7 +165,15 @@ export async function samplesOnce(World, method, size) {
   return ms;
 }
 
-/** Times a world with one image, from its URL to the first height. */
-export function importImage(World, image) {
-  return medianMs(async () => (await World.create({ images: [image] })).dispose(), 1);
+/** Times a world with one image, from its URL to the first height: the first, which loads the codecs, then `runs`. */
+export async function importImage(World, image, runs) {
+  (await World.create()).dispose();
+  const create = async () => (await World.create({ images: [image] })).dispose();
+  const { ms: first } = await longestStall(create);
+  return { first, ms: await medianMs(create, runs) };
+}
+
+/** Times what an import in a page cannot do without: fetching the file. */
+export function fetchFile(_, url, runs) {
+  return medianMs(async () => (await fetch(url)).arrayBuffer(), runs);
 }
