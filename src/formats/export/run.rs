@@ -9,8 +9,9 @@ use crate::formats::Error;
 use crate::terrain::products::{Channels, Region, Samples};
 use crate::terrain::{Prop, Settings};
 
-/// Numbers in a band: enough to keep many cores busy, and few enough that two bands are a small part of memory.
-const BAND_VALUES: usize = 1 << 22;
+/// Numbers in a band: enough to keep many cores busy, and few enough to waste little memory in a page, where each band
+/// is copied on its way and the copies wait for the garbage collector.
+const BAND_VALUES: usize = 1 << 20;
 /// Each band repeats the set-up of its columns and computes rows beyond its edges.
 const LEAST_ROWS: usize = 64;
 
