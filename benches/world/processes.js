@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cargoTarget, run } from '../../scripts/shell.js';
 import { median } from '../support/index.js';
 
@@ -66,11 +67,22 @@ export async function inNode(name, ...args) {
   return { value: JSON.parse(printed), peak };
 }
 
+/** Chromium keeps a core busy for half a second after it opens a page. Resolves to its processes once that is over. */
+async function atRest(session) {
+  for (let [before, waits] = [-Infinity, 0]; ; waits++) {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    const seconds = processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    if (Math.abs(seconds - before) < 0.015 || waits === 30) return processInfo;
+    before = seconds;
+    await sleep(100);
+  }
+}
+
 /** The same in a new page. `peak` is how far the resident MB of all the browser's processes rose. */
 export async function inPage({ open, browser }, name, ...args) {
   const page = await open('');
   const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  const processInfo = await atRest(session);
   const resident = () => processInfo.reduce((sum, { id }) => sum + megabytes(id, 'VmRSS'), 0);
   const call = async ([name, args]) => {
     const [{ World }, workloads] = await Promise.all([
