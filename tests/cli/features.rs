@@ -19,7 +19,7 @@ fn runtime_or_terrain_alone_leaves_out_the_renderer_and_the_server() {
         let tree = dependencies(feature);
         // The renderer and the server are modules behind the features `view` and `cli`.
         assert!(tree[0].ends_with(&format!("[{feature}]")), "{}", tree[0]);
-        for unwanted in ["axum ", "tokio ", "clap ", "glam ", "png ", "tiff ", other] {
+        for unwanted in ["axum ", "tokio ", "clap ", "libm ", "png ", "tiff ", other] {
             assert!(!tree.iter().any(|line| line.starts_with(unwanted)), "{feature} depends on {unwanted}");
         }
     }
