@@ -24,6 +24,7 @@ mod heights;
 mod maps;
 mod names;
 mod obj;
+mod options;
 mod plan;
 mod props;
 mod run;
@@ -37,7 +38,8 @@ use std::task::{Context, Poll, Waker};
 
 pub use engine::EngineField;
 pub use format::{Engine, Format};
-pub use plan::{MAX_TILES, Options, Plan, Tile};
+pub use options::Options;
+pub use plan::{MAX_TILES, Plan, Tile};
 use run::{NOTHING_SEEN, Progress, Run};
 use sampler::Sampler;
 pub use sidecar::Sidecar;
