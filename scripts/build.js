@@ -10,11 +10,12 @@ import { buildModule, MODULES } from './wasm.js';
 
 const PARTS = [...MODULES, 'schema', 'types', 'js'];
 const schema = join(generated, 'world.schema.json');
+const formats = join(generated, 'formats.js');
 
-/** Writes the JSON Schema and the TypeScript types of the world settings, both from the Rust definitions. */
+/** Writes the JSON Schema and the TypeScript types of the world settings, and the limits of files, all from Rust. */
 function generateSchema() {
-  const cargo = ['run', '--example', 'schema', '--', schema, join(generated, 'settings.d.ts')];
-  unlessFresh({ name: 'schema', output: schema, recipe: cargo }, () => {
+  const cargo = ['run', '--example', 'schema', '--', schema, join(generated, 'settings.d.ts'), formats];
+  unlessFresh({ name: 'schema', output: formats, recipe: cargo }, () => {
     run('cargo', cargo);
     return join(cargoTarget, 'debug/examples/schema.d');
   });
@@ -30,7 +31,8 @@ export async function build(args = []) {
 
   mkdirSync(generated, { recursive: true });
   for (const name of MODULES) if (parts.includes(name)) buildModule(name, { release });
-  if (parts.includes('schema')) generateSchema();
+  // The scripts cannot be bundled without `formats`.
+  if (parts.includes('schema') || !existsSync(formats)) generateSchema();
 
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);

@@ -1,4 +1,5 @@
 // Settings files and heightmaps, on their way in and out.
+import { FLOAT_EXTENSIONS, IMAGE_EXTENSIONS, MAX_IMAGE_BYTES } from '#formats';
 import type { ExpandedSettings, ImageSettings } from '#settings';
 import { World } from '../world.ts';
 import { askForFormat } from './image-format.ts';
@@ -9,12 +10,14 @@ import { chooseFiles, download, h, icon } from './ui/dom.ts';
 import type { Form } from './ui/form.ts';
 import { messageOf } from './ui/notices.ts';
 
-const IMAGE_EXTENSIONS = ['.png', '.tif', '.tiff', '.raw', '.r16', '.r32', '.f32', '.bin'];
-/** The most that the decoder takes, checked here before the file is copied. */
-const MAX_IMAGE_BYTES = 512 * 2 ** 20;
+/** The decoder takes a file with any other name for bare samples, and `.bin` is the usual one. */
+const EXTENSIONS = [...IMAGE_EXTENSIONS, 'bin'];
+const ACCEPTED_IMAGES = EXTENSIONS.map((extension) => `.${extension}`).join();
 
-const isImage = ({ name, type }: File) =>
-  type.startsWith('image/') || IMAGE_EXTENSIONS.some((extension) => name.toLowerCase().endsWith(extension));
+const endsIn = (extensions: string[], { name }: File) =>
+  extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`));
+
+const isImage = (file: File) => file.type.startsWith('image/') || endsIn(EXTENSIONS, file);
 
 function checkSize(size: number, limit: number, what: string): void {
   const mebibytes = (count: number) => `${Math.ceil(count / 2 ** 20)} MiB`;
@@ -62,11 +65,11 @@ export class Files extends EventTarget {
   }
 
   choose(): void {
-    chooseFiles(['.json', ...IMAGE_EXTENSIONS].join(), (files) => this.open(files));
+    chooseFiles(`.json,${ACCEPTED_IMAGES}`, (files) => this.open(files));
   }
 
   chooseImages(): void {
-    chooseFiles(IMAGE_EXTENSIONS.join(), (files) => this.open(files));
+    chooseFiles(ACCEPTED_IMAGES, (files) => this.open(files));
   }
 
   /** Opens settings, with the images that they name from among `files`. Any other image is added to the world. */
@@ -122,7 +125,7 @@ export class Files extends EventTarget {
     const extent = Number(this.#form.schema('images.0.extent').default);
     const { x, z } = groundAhead(store.terrain, extent);
     const image: Partial<ImageSettings> = { src: await adopt(file), x: x - extent / 2, z: z - extent / 2 };
-    if (/\.[fr]32$/i.test(file.name)) image.encoding = 'f32';
+    if (endsIn(FLOAT_EXTENSIONS, file)) image.encoding = 'f32';
     const add = (format: Partial<ImageSettings>) =>
       store.rewrite(({ images }) => ({ images: [...images, { ...image, ...format }] }), firstSight);
     try {

@@ -1,10 +1,9 @@
 // Fetches and decodes the heightmaps that settings name.
+import { MAX_IMAGE_BYTES } from '#formats';
 import type { Draft } from '#wasm/view';
 import { runCodecs } from './codecs.ts';
 import type { CallOptions } from './types.ts';
 
-/** The decoder's own limit, applied here before anything is downloaded. */
-const MAX_BYTES = 512 * 2 ** 20;
 /** A server that has sent nothing for this long is not going to. */
 const SILENCE_MS = 30_000;
 
@@ -13,8 +12,9 @@ interface Source {
   baseUrl: string | URL | undefined;
 }
 
+/** The decoder's own limit, applied before the file is held in memory. */
 function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new Error(`the file is larger than the limit of ${MAX_BYTES / 2 ** 20} MiB`);
+  if (bytes > MAX_IMAGE_BYTES) throw new Error(`the file is larger than the limit of ${MAX_IMAGE_BYTES / 2 ** 20} MiB`);
 }
 
 async function download(url: URL, signal: AbortSignal): Promise<ArrayBuffer> {

@@ -7,9 +7,6 @@ use serde::Serialize;
 use super::{Engine, Format, Plan, Tile};
 use crate::formats::Error;
 
-const UNITY_SIZES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
-const UNREAL_SIZES: [usize; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
-
 /// Unreal's unit is the centimetre.
 const CENTIMETRES: f64 = 100.0;
 
@@ -41,12 +38,17 @@ impl Engine {
         [1025, 1009, 1024][self as usize]
     }
 
-    pub(super) fn check_size(self, size: usize) -> Result<(), Error> {
-        let sizes: &[usize] = match self {
-            Self::Unity => &UNITY_SIZES,
-            Self::Unreal => &UNREAL_SIZES,
+    /// The only sizes that the engine takes, or none if it takes any.
+    pub fn sizes(self) -> &'static [usize] {
+        match self {
+            Self::Unity => &[33, 65, 129, 257, 513, 1025, 2049, 4097],
+            Self::Unreal => &[127, 253, 505, 1009, 2017, 4033, 8129],
             Self::Godot => &[],
-        };
+        }
+    }
+
+    pub(super) fn check_size(self, size: usize) -> Result<(), Error> {
+        let sizes = self.sizes();
         match sizes.iter().min_by_key(|allowed| allowed.abs_diff(size)) {
             Some(&nearest) if nearest != size => {
                 let all = sizes.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");

@@ -33,6 +33,13 @@ use crate::terrain::{Image, ImageEncoding, MAX_RASTER_PIXELS, Raster, RasterUnit
 /// The largest heightmap file.
 pub const MAX_IMAGE_BYTES: usize = 512 << 20;
 
+/// The extensions of files whose content tells their format.
+pub const PICTURE_EXTENSIONS: &[&str] = &["png", "tif", "tiff"];
+/// The extensions that mean bare 16-bit integers.
+pub const INTEGER_EXTENSIONS: &[&str] = &["r16", "raw"];
+/// The extensions that mean bare floats.
+pub const FLOAT_EXTENSIONS: &[&str] = &["f32", "r32"];
+
 /// Files that people take for heightmaps, by how they begin.
 const OTHER_FILES: [(&[u8], &str); 8] = [
     (b"\xff\xd8\xff", "a JPEG"),
@@ -68,16 +75,16 @@ pub(crate) fn decode_heights(bytes: &[u8], image: &Image) -> Result<Heights, Err
 
     let heights = if begins(b"\x89PNG\r\n\x1a\n") {
         png::read(bytes)?.into_heights(image.encoding)?
-    } else if named(&["f32", "r32"]) || image.encoding == ImageEncoding::F32 {
+    } else if named(FLOAT_EXTENSIONS) || image.encoding == ImageEncoding::F32 {
         raw::floats(bytes, image)?
-    } else if named(&["r16", "raw"]) {
+    } else if named(INTEGER_EXTENSIONS) {
         raw::integers(bytes, image)?
     } else if [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|magic| bytes.starts_with(*magic)) {
         tiff::read(bytes, image.encoding)?
     } else if let Some((_, kind)) = OTHER_FILES.iter().find(|(magic, _)| begins(magic)) {
         return Err(Error::Invalid(format!("this is {kind} file; a heightmap must be PNG, TIFF or RAW")));
     } else {
-        require!(!named(&["png", "tif", "tiff"]), "the name ends in .{extension}, but the content is not PNG or TIFF");
+        require!(!named(PICTURE_EXTENSIONS), "the name ends in .{extension}, but the content is not PNG or TIFF");
         raw::integers(bytes, image)?
     };
     require!(heights.values.iter().any(|value| !value.is_nan()), "every pixel is transparent or marked as no data");

@@ -1,4 +1,5 @@
 // Exports a square of the world, which is outlined on the ground while this tab shows.
+import { UNITY_SIZES, UNREAL_SIZES } from '#formats';
 import type { ExportFormat, ExportOptions, GameEngine, MapFormat } from '../../world.ts';
 import { recall, remember } from '../state/memory.ts';
 import { groundAhead, overview, viewOf } from '../state/terrain.ts';
@@ -38,11 +39,11 @@ interface Choices {
   maps: MapFormat[];
 }
 
-/** The sizes on offer. The exporter is what knows which each engine takes, and refuses any other. */
+/** The sizes on offer. Godot takes any, but pads a map to a power of two. */
 const SIZES: Record<Choices['target'], number[]> = {
   any: [129, 257, 513, 1025, 2049, 4097, 8193],
-  unity: [33, 65, 129, 257, 513, 1025, 2049, 4097],
-  unreal: [127, 253, 505, 1009, 2017, 4033, 8129],
+  unity: UNITY_SIZES,
+  unreal: UNREAL_SIZES,
   godot: [256, 512, 1024, 2048, 4096, 8192],
 };
 
