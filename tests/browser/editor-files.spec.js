@@ -126,6 +126,12 @@ test('the editor asks for what a heightmap does not say, and pairs settings with
   await editor.drop(picture('mesa.png'), { name: 'site.json', bytes: JSON.stringify(settings) });
   await expect(page.getByText('Opened site.json')).toBeVisible();
   expect(await heightOnImage(editor)).toBeCloseTo(100, 0);
+
+  const plateau = { name: 'plateau.f32', bytes: new Float32Array(16).fill(321).buffer };
+  const floats = { ...HILLS, images: [{ src: plateau.name, columns: 4 }] };
+  await editor.drop(plateau, { name: 'floats.json', bytes: JSON.stringify(floats) });
+  await expect(page.getByText('Opened floats.json')).toBeVisible();
+  expect(await heightOnImage(editor)).toBeCloseTo(321, 0);
 });
 
 test('a screenshot is the picture without the interface', async ({ editor }) => {

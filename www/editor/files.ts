@@ -3,7 +3,7 @@ import { FLOAT_EXTENSIONS, IMAGE_EXTENSIONS, MAX_IMAGE_BYTES } from '#formats';
 import type { ExpandedSettings, ImageSettings } from '#settings';
 import { World } from '../world.ts';
 import { askForFormat } from './image-format.ts';
-import { adoptImage, embedImages, imageName, keepImage, mapImages } from './state/images.ts';
+import { adoptImage, embedImages, imageName, keepImage } from './state/images.ts';
 import { scenic, type Viewpoint } from './state/store.ts';
 import { groundAhead, overviewOfImage } from './state/terrain.ts';
 import { chooseFiles, download, h, icon } from './ui/dom.ts';
@@ -24,9 +24,10 @@ function checkSize(size: number, limit: number, what: string): void {
   if (size > limit) throw new Error(`${what} ${mebibytes(size)}, and the limit is ${mebibytes(limit)}.`);
 }
 
-async function adopt(file: File): Promise<string> {
+/** The settings that name `file`. The decoder never sees its extension, so they also say what that would. */
+async function adopt(file: File): Promise<Partial<ImageSettings>> {
   checkSize(file.size, MAX_IMAGE_BYTES, 'The file has');
-  return adoptImage(file);
+  return { src: await adoptImage(file), ...(endsIn(FLOAT_EXTENSIONS, file) && { encoding: 'f32' }) };
 }
 
 /** Looks at the last heightmap, which is what a world that has any is about. */
@@ -99,18 +100,20 @@ export class Files extends EventTarget {
   async #openSettings(file: File, beside: Set<File>): Promise<void> {
     checkSize(file.size, this.#maxSettingsBytes, 'The file has');
     const offered = [...beside];
-    const adoptNamed = async (src: string, index: number) => {
+    const adoptNamed = async ({ src }: ImageSettings, index: number) => {
       if (src.startsWith('data:')) {
         const blob = await (await fetch(src).catch(() => undefined))?.blob();
         if (!blob) throw new Error(`images.${index}.src: the embedded image is not a valid data URL`);
         return adopt(new File([blob], `embedded-${index + 1}`, { type: blob.type, lastModified: file.lastModified }));
       }
       const match = offered.find(({ name }) => name === imageName(src.replaceAll('\\', '/')));
-      if (!match) return src;
+      if (!match) return {};
       beside.delete(match);
       return adopt(match);
     };
-    const settings = await mapImages(await World.expand(await file.text()), adoptNamed);
+    const given = await World.expand(await file.text());
+    const images = given.images.map(async (image, index) => ({ ...image, ...(await adoptNamed(image, index)) }));
+    const settings = { ...given, images: await Promise.all(images) };
     await this.#form.store
       .rewrite(() => ({ ...settings }), firstSight)
       .catch((error) => {
@@ -124,8 +127,7 @@ export class Files extends EventTarget {
     const { store } = this.#form;
     const extent = Number(this.#form.schema('images.0.extent').default);
     const { x, z } = groundAhead(store.terrain, extent);
-    const image: Partial<ImageSettings> = { src: await adopt(file), x: x - extent / 2, z: z - extent / 2 };
-    if (endsIn(FLOAT_EXTENSIONS, file)) image.encoding = 'f32';
+    const image: Partial<ImageSettings> = { ...(await adopt(file)), x: x - extent / 2, z: z - extent / 2 };
     const add = (format: Partial<ImageSettings>) =>
       store.rewrite(({ images }) => ({ images: [...images, { ...image, ...format }] }), firstSight);
     try {
