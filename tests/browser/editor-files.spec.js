@@ -134,6 +134,18 @@ test('the editor asks for what a heightmap does not say, and pairs settings with
   expect(await heightOnImage(editor)).toBeCloseTo(321, 0);
 });
 
+test("an export's sidecar names a dropped image by its file", async ({ page, editor }) => {
+  await editor.open();
+  await editor.drop(picture('"big" mesa.png'));
+  await editor.expectSetting('images').toHaveLength(1);
+  await expect(editor.at('images.0.extent')).toBeVisible();
+  await editor.tab('Export');
+  await page.getByLabel('Samples').selectOption('129');
+  await editor.button('Export').click();
+  const { bytes } = await editor.download(page.getByRole('button', { name: /^terrain\.png\.json / }));
+  expect(JSON.parse(bytes).settings.images[0].src).toBe('"big" mesa.png');
+});
+
 test('a screenshot is the picture without the interface', async ({ editor }) => {
   await editor.open();
   const { name, bytes } = await editor.download(editor.button('Take a screenshot'));

@@ -83,9 +83,9 @@ export function localizeImages<Settings extends WorldSettings>(settings: Setting
   return mapImages(settings, (src) => [...loaded].find(([, { url }]) => url === src)?.[0] ?? src);
 }
 
-/** A message from the engine, with names where it has blob URLs. */
-export function nameImagesIn(message: string): string {
-  return [...loaded].reduce((text, [src, { url }]) => text.replaceAll(url, () => imageName(src)), message);
+/** Text from the engine, with the files' names, put through `spell`, where it has blob URLs. */
+export function nameImagesIn(text: string, spell = (name: string) => name): string {
+  return [...loaded].reduce((named, [src, { url }]) => named.replaceAll(url, () => spell(imageName(src))), text);
 }
 
 /** Settings that hold their dropped images, and so work anywhere. */

@@ -1,5 +1,6 @@
 // The Export button, its progress, and the files that come of it.
 import type { ExportOptions, ExportResult } from '../../world.ts';
+import { nameImagesIn } from '../state/images.ts';
 import { button, download, h, icon } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
 import { bytes, plural } from '../ui/format.ts';
@@ -7,6 +8,16 @@ import { labelOf } from '../ui/schema.ts';
 
 /** Browsers drop downloads that start in a burst. */
 const DOWNLOAD_GAP_MS = 150;
+
+/** Unlike a list of props, a sidecar is named after a whole file: `terrain.png.json`. */
+const SIDECAR = /\.\w+\.json$/;
+
+/** A blob URL ends with the page. With the file's name, a sidecar's settings work wherever that lies beside them. */
+async function withImageNames({ name, blob }: ExportResult['files'][number]) {
+  if (!SIDECAR.test(name)) return { name, blob };
+  const text = nameImagesIn(await blob.text(), (image) => JSON.stringify(image).slice(1, -1));
+  return { name, blob: new Blob([text], { type: blob.type }) };
+}
 
 async function downloadAll(files: ExportResult['files']): Promise<void> {
   for (const { name, blob } of files) {
@@ -72,7 +83,7 @@ export function exportRunner({ store, notices }: Form, options: () => ExportOpti
       await store.flushed();
       // Below the view's own chunks, so that flying on meanwhile stays smooth.
       const exported = await store.world.export({ ...options(), signal, onProgress, priority: 'low' });
-      result.append(...resultView(exported));
+      result.append(...resultView({ ...exported, files: await Promise.all(exported.files.map(withImageNames)) }));
       result.scrollIntoView({ block: 'nearest' });
       notices.tell(`Exported ${plural(exported.files.length, 'file')}, ready to download`);
     } catch (error) {
