@@ -1,5 +1,6 @@
 // The editor's controls change the world, and undo changes it back.
 import { readFileSync } from 'node:fs';
+import { World } from 'endless-terrain/world';
 import { expect, linkTo, test } from '../support/editor.js';
 import { pixels, settled } from '../support/index.js';
 import { coloursOfGround, HILLS } from '../support/widget.js';
@@ -104,6 +105,35 @@ test('the curve takes points by pointer and by keyboard, and reshapes the height
   await editor.button('Remove the curve').click();
   await editor.expectSetting('curve').toEqual([]);
   expect(await editor.heights([[300, 200]])).toEqual([before]);
+});
+
+test('the curve is drawn as the engine applies it', async ({ editor }) => {
+  const curve = [
+    [-400, -300],
+    [-100, -250],
+    [0, 100],
+    [50, 100],
+    [200, 400],
+    [500, -100],
+  ];
+  await editor.open(linkTo({ ...HILLS, curve }));
+  await editor.tab('Shape');
+  const drawn = await editor.at('curve').evaluate((plot, [first, , , , , last]) => {
+    const line = plot.querySelector('.line');
+    const places = [...plot.querySelectorAll('.handle')].map(({ style }) => [style.left, style.top].map(parseFloat));
+    const [from, to] = [places[0], places.at(-1)];
+    const unplace = (place, axis) =>
+      first[axis] + ((place - from[axis]) / (to[axis] - from[axis])) * (last[axis] - first[axis]);
+    const along = Array.from({ length: 200 }, (_, at) => line.getPointAtLength((at / 200) * line.getTotalLength()));
+    return along.filter(({ x }) => x > 0 && x < 100).map(({ x, y }) => [x, y].map(unplace));
+  }, curve);
+  expect(drawn.length).toBeGreaterThan(25);
+  for (const [input, output] of drawn) {
+    // With no layers, the curve's input is 0.
+    const world = await World.create({ layers: [], curve: curve.map(([x, y]) => [x - input, y]) }, { workers: 0 });
+    expect(world.heightAt(0, 0), `at ${input}`).toBeCloseTo(output, 0);
+    world.dispose();
+  }
 });
 
 test('colours, light and water are set, and props follow their material', async ({ page, editor }) => {

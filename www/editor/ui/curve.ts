@@ -17,7 +17,10 @@ const ARROWS: Record<string, CurvePoint> = {
 
 const clamp = (value: number, low: number, high: number) => Math.min(Math.max(value, low), high);
 
-/** SVG path data for the curve as the engine joins it: cubic spans whose tangents are harmonic means of the secants. */
+/**
+ * SVG path data for the curve as the engine joins it: cubic spans whose tangents are harmonic means of the secants.
+ * The engine does not export its curve, which would add to every first view, so a test holds the two together.
+ */
 function pathThrough(points: CurvePoint[]): string {
   const at = (index: number) => points[clamp(index, 0, points.length - 1)] as CurvePoint;
   const secant = (span: number) => {
