@@ -23,7 +23,7 @@ fn level(col: usize, row: usize) -> u8 {
     (match (col / 340 % 2, row / 300 % 2) {
         (0, 0) if col < 12 || row < 5 => scatter % 3 + 100,
         (0, 0) => 255 - (east * east + south * south).isqrt() / 140,
-        (1, 0) => (col + 3 * row) / 47 % 4 + usize::from(row % 9 == 0 && col % 50 > 4),
+        (1, 0) => (col + 3 * row) / 47 % 4 + usize::from(row.is_multiple_of(9) && col % 50 > 4),
         (0, _) => (east * east + 2 * south * south) / 900,
         _ => scatter,
     }) as u8
