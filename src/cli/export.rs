@@ -124,9 +124,7 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         range,
         force,
     } = arguments;
-    let name = output.file_name().and_then(|name| name.to_str()).filter(|_| !output.is_dir());
-    let name = name.ok_or_else(|| Misuse(format!("--output is {}, but must name a file", output.display())))?;
-    let name = Some(name.to_owned());
+    let name = Some(file_name(&output)?.to_owned());
     let options = Options {
         name,
         exact_name: true,
@@ -161,6 +159,14 @@ pub(super) fn run(arguments: Arguments) -> Result<(), Failure> {
         eprintln!("warning: some heights lie outside --range, and were cut off");
     }
     Ok(report(&mut io::stdout().lock(), place, &sidecar, plan.tiles().count())?)
+}
+
+/// Refuses a folder, even one that does not exist yet, and the `-` with which other programs mean standard output.
+fn file_name(output: &Path) -> Result<&str, Misuse> {
+    let typed = output.to_string_lossy();
+    let is_file = !output.is_dir() && !typed.ends_with(std::path::is_separator) && typed != "-";
+    let name = output.file_name().and_then(|name| name.to_str()).filter(|_| is_file);
+    name.ok_or_else(|| Misuse(format!("--output is {typed}, but must name a file")))
 }
 
 fn report(out: &mut dyn Write, place: &Path, first: &Sidecar, tiles: usize) -> io::Result<()> {

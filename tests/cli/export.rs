@@ -39,6 +39,15 @@ fn preset_and_seed_override_the_file() {
 }
 
 #[test]
+fn output_is_neither_a_folder_nor_standard_output() {
+    let place = Workplace::new();
+    for output in ["new/", "-"] {
+        place.fails(&format!("export --size 9 -o {output}"), 2, "must name a file");
+    }
+    assert!(place.list().is_empty());
+}
+
+#[test]
 fn nothing_is_replaced_without_force() {
     let place = Workplace::new();
     place.write("out_x1_z0_color.png", "mine");
