@@ -77,7 +77,9 @@ test('exports work from another origin, and where workers are forbidden', async 
 });
 
 test('the codecs are downloaded only for an image or an export, and run in a worker', async ({ page, startHost }) => {
-  const tiny = { body: Buffer.from([0, 0, 0, 0, 255, 255, 255, 255]) };
+  const worker = page.waitForEvent('worker', (worker) => worker.url().endsWith('codecs.js'));
+  // The worker starts without waiting for the image.
+  const tiny = () => worker.then(() => ({ body: Buffer.from([0, 0, 0, 0, 255, 255, 255, 255]) }));
   const host = await startHost({ routes: { '/': barePage('', '/lib/world.js'), '/maps/ramp.r16': tiny } });
   await page.goto(host.url);
   const heightAt = (settings) =>
@@ -88,9 +90,7 @@ test('the codecs are downloaded only for an image or an export, and run in a wor
 
   await heightAt({});
   expect(host.requests.join()).not.toContain('codecs');
-  const worker = page.waitForEvent('worker', (worker) => worker.url().endsWith('codecs.js'));
   expect(await heightAt({ images: [{ src: 'ramp.r16', extent: 10, range: [0, 70] }] })).toBe(70);
-  await worker;
   await expect.poll(() => page.workers().length).toBe(0);
 });
 
