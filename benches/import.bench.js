@@ -71,9 +71,10 @@ await withBrowser(async (context) => {
       const { value: page } = await inPage(context, 'importImage', { src: url, encoding }, runs);
       const { value: fetching } = await inPage(context, 'fetchFile', url, runs);
       const cells = ({ ms }) => [ms, times(ms / theirs)];
+      // Memory is polled, which misses the peak of a short run.
       rows.push([
         ...[`${name}, ${size}²`, peer, theirs],
-        ...[...cells(native), start.ms, native.peak],
+        ...[...cells(native), start.ms, native.ms > 50 ? native.peak : ''],
         ...cells(node),
         ...[...cells(page), fetching, page.first],
       ]);
