@@ -55,10 +55,10 @@ await withBrowser(async (context) => {
   }
 });
 
-const { peak: idle } = await inNode('scaled', 'heightmap', 1);
 const growth = [];
 for (const [method, count] of Object.entries({ heightsAt: 2e5, heightmap: 2e6, mesh: 5e5, props: 2e5 })) {
   const [small, large] = [await inNode('scaled', method, count), await inNode('scaled', method, 10 * count)];
+  const { peak: idle } = await inNode('scaled', method, 4);
   const memory = [small, large].map(({ peak }) => peak - idle);
   growth.push([
     method,
@@ -71,7 +71,7 @@ for (const [method, count] of Object.entries({ heightsAt: 2e5, heightmap: 2e6, m
   ]);
 }
 table(
-  'Ten times the work, in Node, on islands. Memory is the peak above that of an idle World',
+  'Ten times the work, in Node, on islands. Memory is the peak above that of a tiny call',
   ['Call', 'Samples', 'ms', 'Ten times: ms', 'Ratio', 'MB', 'Ten times: MB', 'Ratio'],
   growth,
 );

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use super::lanes::{Floats, LANES};
 use super::lattice::{Lattice, Position, Positions, wrap};
-use super::vector::repeat;
+use super::vector::{Doubles, repeat};
 
 /// How far each sample is moved along x and z, in metres.
 pub type Displacement<'a> = Option<[&'a [Floats]; 2]>;
@@ -57,25 +57,22 @@ impl Batch {
         self.xs.len() / LANES * self.rows
     }
 
-    /// Calls `visit` with the index and the coordinates of each sample, in the order of storage.
-    pub fn for_each_sample(&self, visit: &mut dyn FnMut(usize, f64, f64)) {
-        let mut index = 0;
-        for strip in (0..self.xs.len()).step_by(LANES) {
+    /// Calls `visit` with the index of each vector and its samples' coordinates, along x and along z.
+    #[inline(always)]
+    pub fn for_each_vector(&self, mut visit: impl FnMut(usize, [Doubles; 2])) {
+        for (strip, &x) in self.xs.as_chunks().0.iter().enumerate() {
             for row in 0..self.rows {
-                for col in strip..strip + LANES {
-                    visit(index, self.xs[col], self.zs[if self.is_grid { row } else { col }]);
-                    index += 1;
-                }
+                let z = if self.is_grid { repeat(self.zs[row]) } else { self.zs.as_chunks().0[strip] };
+                visit(strip * self.rows + row, [Doubles::from_array(x), Doubles::from_array(z)]);
             }
         }
     }
 
-    /// The coordinates of one vector's samples, along x and along z.
-    #[inline(always)]
-    pub fn coordinates(&self, index: usize) -> [[f64; LANES]; 2] {
-        let (strip, row) = (index / self.rows, index % self.rows);
-        let zs = if self.is_grid { repeat(self.zs[row]) } else { self.zs.as_chunks().0[strip] };
-        [self.xs.as_chunks().0[strip], zs]
+    /// Calls `visit` with the index and the coordinates of each sample, in the order of storage.
+    pub fn for_each_sample(&self, visit: &mut dyn FnMut(usize, f64, f64)) {
+        self.for_each_vector(|index, [x, z]| {
+            (0..LANES).for_each(|lane| visit(index * LANES + lane, x.as_array()[lane], z.as_array()[lane]));
+        });
     }
 
     pub fn locate(&mut self, lattice: &Lattice) {

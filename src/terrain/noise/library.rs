@@ -9,9 +9,9 @@ use noise::permutationtable::NoiseHasher;
 
 use super::batch::{Batch, Displacement};
 use super::hash::derive_each;
-use super::lanes::{Floats, LANES, Signal, Words};
+use super::lanes::{LANES, Signal, Words};
 use super::lattice::{Lattice, wrap};
-use super::vector::{Doubles, each_lane};
+use super::vector::Doubles;
 use super::waves::SLOPE_STEP;
 use crate::terrain::settings::Noise;
 
@@ -68,53 +68,37 @@ impl NoiseHasher for Hasher {
 #[inline(always)]
 fn open_simplex_fringe(point: Vector2<f64>, hasher: &Hasher) -> f64 {
     let (x, z) = (point.x + point.sum() * OPEN_SIMPLEX_SKEW, point.y + point.sum() * OPEN_SIMPLEX_SKEW);
-    let is_upper = (x - x.floor()) + (z - z.floor()) > 1.0;
+    let (col, row) = (x.floor(), z.floor());
+    let is_upper = (x - col) + (z - row) > 1.0;
     let mut sum = 0.0;
-    for [east, south] in if is_upper { &[[0, 0], [2, 0], [0, 2]] } else { &[[1, 1], [1, -1], [-1, 1]] } {
-        let index = [x.floor() as isize + east, z.floor() as isize + south];
-        let unskew = (index[0] + index[1]) as f64 * SIMPLEX_SKEW;
-        let (x, z) = (point.x - unskew - index[0] as f64, point.y - unskew - index[1] as f64);
+    for [east, south] in
+        if is_upper { &[[0.0, 0.0], [2.0, 0.0], [0.0, 2.0]] } else { &[[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0]] }
+    {
+        let (col, row) = (col + east, row + south);
+        let unskew = (col + row) * SIMPLEX_SKEW;
+        let (x, z) = (point.x - unskew - col, point.y - unskew - row);
         let falloff = 2.0 - x * x - z * z;
         if falloff > 0.0 {
             // The crate's eight gradients, in its order.
             let (up, down) = ((x + z) * FRAC_1_SQRT_2, (x - z) * FRAC_1_SQRT_2);
-            sum +=
-                falloff * falloff * falloff * falloff * [x, -x, z, -z, up, -down, down, -up][hasher.hash(&index) % 8];
+            let gradient = [x, -x, z, -z, up, -down, down, -up][hasher.hash(&[col as isize, row as isize]) % 8];
+            sum += falloff * falloff * falloff * falloff * gradient;
         }
     }
     sum / 14.0
 }
 
-/// The noise at a position in cells, within ±1.
+/// The noise at a position in cells from the hasher's origin. The gains bring each one's peaks to just under 1.
 #[inline(always)]
-fn sample(noise: Noise, hasher: &mut Hasher, x: f64, z: f64) -> f64 {
-    let skew = match noise {
-        Noise::Worley => 0.0,
-        Noise::OpenSimplex => OPEN_SIMPLEX_SKEW,
-        _ => SIMPLEX_SKEW,
-    };
-    // One cell back, because the crate rounds a coordinate of exactly zero down to -1.
-    let origin = [(x + (x + z) * skew).floor() - 1.0, (z + (x + z) * skew).floor() - 1.0];
-    if origin[0] != hasher.origin[0] || origin[1] != hasher.origin[1] {
-        hasher.move_to(origin);
-    }
-    // From the hasher's copy, so that the rest need not wait for the floor.
-    let origin = hasher.origin;
-    let unskew = (origin[0] + origin[1]) * (skew / (1.0 + 2.0 * skew));
-    let point = Vector2::new(x - (origin[0] - unskew), z - (origin[1] - unskew));
+fn sample(noise: Noise, hasher: &Hasher, point: Vector2<f64>) -> f64 {
     let distance = |a: &[f64], b: &[f64]| ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt();
-    // The gains bring each one's peaks to just under 1.
-    let value = match noise {
+    match noise {
         Noise::Worley => worley_2d(hasher, distance, ReturnType::Distance, point),
         Noise::OpenSimplex => (open_simplex_2d(point, hasher) + open_simplex_fringe(point, hasher)) * 1.8,
         Noise::SuperSimplex => super_simplex_2d(point, hasher),
         _ => simplex_2d(point, hasher).0,
-    };
-    value.clamp(-1.0, 1.0)
+    }
 }
-
-/// A coordinate in metres for each lane, along x and along z.
-type Points = [[f64; LANES]; 2];
 
 struct Sampler<'a> {
     noise: Noise,
@@ -124,46 +108,53 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    /// The noise at coordinates in metres, within ±1.
     #[inline(never)]
-    fn endless(&mut self, points: &Points) -> [f64; LANES] {
+    fn endless(&mut self, points: &[Doubles; 2]) -> Doubles {
         // With the choice made outside the loop, each base's constants fold.
         match self.noise {
-            Noise::Worley => self.each(Noise::Worley, points),
-            Noise::OpenSimplex => self.each(Noise::OpenSimplex, points),
-            Noise::SuperSimplex => self.each(Noise::SuperSimplex, points),
-            _ => self.each(Noise::Simplex, points),
+            Noise::Worley => self.each(Noise::Worley, 0.0, points),
+            Noise::OpenSimplex => self.each(Noise::OpenSimplex, OPEN_SIMPLEX_SKEW, points),
+            Noise::SuperSimplex => self.each(Noise::SuperSimplex, SIMPLEX_SKEW, points),
+            _ => self.each(Noise::Simplex, SIMPLEX_SKEW, points),
         }
     }
 
     #[inline(always)]
-    fn each(&mut self, noise: Noise, [xs, zs]: &Points) -> [f64; LANES] {
-        let (&Lattice { frequency, shift, .. }, mut values) = (self.lattice, [0.0; LANES]);
-        for lane in 0..LANES {
-            values[lane] =
-                sample(noise, &mut self.hasher, xs[lane] * frequency + shift[0], zs[lane] * frequency + shift[1]);
+    fn each(&mut self, noise: Noise, skew: f64, &[x, z]: &[Doubles; 2]) -> Doubles {
+        let &Lattice { frequency, shift, .. } = self.lattice;
+        let (x, z) = (x * frequency + shift[0], z * frequency + shift[1]);
+        // One cell back, because the crate rounds a coordinate of exactly zero down to -1.
+        let (col, row) = ((x + (x + z) * skew).floor() - 1.0, (z + (x + z) * skew).floor() - 1.0);
+        let unskew = (col + row) * (skew / (1.0 + 2.0 * skew));
+        let (x, z, mut values) = (x - (col - unskew), z - (row - unskew), [0.0; LANES]);
+        for (lane, value) in values.iter_mut().enumerate() {
+            let origin = [col.as_array()[lane], row.as_array()[lane]];
+            if origin[0] != self.hasher.origin[0] || origin[1] != self.hasher.origin[1] {
+                self.hasher.move_to(origin);
+            }
+            *value = sample(noise, &self.hasher, Vector2::new(x.as_array()[lane], z.as_array()[lane])).clamp(-1.0, 1.0);
         }
-        values
+        Doubles::from_array(values)
     }
 
     /// Skewed lattices cannot wrap, so along each of the first `axes` a period's last cell fades into its first.
-    fn tiled(&mut self, mut points: Points, axes: usize) -> [f64; LANES] {
+    fn tiled(&mut self, mut points: [Doubles; 2], axes: usize) -> Doubles {
         let (Some(axis), period) = (axes.checked_sub(1), self.period) else { return self.endless(&points) };
-        points[axis] = points[axis].map(|coordinate| wrap(coordinate, period));
-        let fades = points[axis].map(|coordinate| 1.0 - (period - coordinate) * self.lattice.frequency);
-        let mut values = self.tiled(points, axis);
-        if fades.iter().any(|&t| t > 0.0) {
-            points[axis] = points[axis].map(|coordinate| coordinate - period);
-            for ((here, there), t) in values.iter_mut().zip(self.tiled(points, axis)).zip(fades) {
-                if t > 0.0 {
-                    *here += (there - *here) * t * t * (3.0 - 2.0 * t);
-                }
-            }
+        let wrapped = points[axis].as_array().map(|coordinate| wrap(coordinate, period));
+        let fades = wrapped.map(|coordinate| (1.0 - (period - coordinate) * self.lattice.frequency).max(0.0));
+        points[axis] = Doubles::from_array(wrapped);
+        let here = self.tiled(points, axis);
+        if fades == [0.0; LANES] {
+            return here;
         }
-        values
+        points[axis] = points[axis] - period;
+        let t = Doubles::from_array(fades);
+        here + (self.tiled(points, axis) - here) * t * t * (Doubles::splat(3.0) - t * 2.0)
     }
 
     #[inline(always)]
-    fn at(&mut self, points: &Points) -> [f64; LANES] {
+    fn at(&mut self, points: &[Doubles; 2]) -> Doubles {
         if self.period == 0.0 { self.endless(points) } else { self.tiled(*points, 2) }
     }
 }
@@ -181,18 +172,14 @@ pub fn add_octave(
     let step = f64::from(SLOPE_STEP) / lattice.frequency;
     let hasher = Hasher { seed: lattice.seeds[0], origin: [f64::NAN; 2], hashes: bytemuck::Zeroable::zeroed() };
     let mut sampler = Sampler { noise, lattice, period, hasher };
-    for index in 0..batch.len() {
-        let mut points = batch.coordinates(index);
-        for (coordinates, moved) in points.iter_mut().zip(moved.into_iter().flatten()) {
-            coordinates.iter_mut().zip(moved[index].as_array()).for_each(|(at, &metres)| *at += f64::from(metres));
+    batch.for_each_vector(|index, [x, z]| {
+        let [x, z] =
+            moved.map_or([x, z], |[dx, dz]| [x + Doubles::widened(dx[index]), z + Doubles::widened(dz[index])]);
+        let here = sampler.at(&[x, z]);
+        sum.value[index] += here.narrowed() * weight;
+        if let Some(slope) = sum.slope.get_mut(index) {
+            slope[0] += ((sampler.at(&[x + step, z]) - here) / step).narrowed() * weight;
+            slope[1] += ((sampler.at(&[x, z + step]) - here) / step).narrowed() * weight;
         }
-        let here = sampler.at(&points);
-        sum.value[index] += Doubles::from_array(here).narrowed() * weight;
-        for (axis, slope) in sum.slope.get_mut(index).into_iter().flatten().enumerate() {
-            let mut beside = points;
-            beside[axis].iter_mut().for_each(|coordinate| *coordinate += step);
-            let there = sampler.at(&beside);
-            *slope += Floats::from_array(each_lane(|lane| ((there[lane] - here[lane]) / step) as f32)) * weight;
-        }
-    }
+    });
 }

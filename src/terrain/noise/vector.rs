@@ -82,13 +82,23 @@ vector! {
 
 vector! {
     /// Coordinates, which need double precision.
-    Doubles(F64s of f64): Add::add, Sub::sub, Mul::mul
+    Doubles(F64s of f64): Add::add, Sub::sub, Mul::mul, Div::div
 }
 
 impl Doubles {
     #[inline(always)]
     pub fn from_array(lanes: [f64; LANES]) -> Self {
         Self(F64s::from_array(lanes))
+    }
+
+    #[inline(always)]
+    pub fn floor(self) -> Self {
+        Self(self.0.floor())
+    }
+
+    #[inline(always)]
+    pub fn widened(floats: Floats) -> Self {
+        Self::from_array(each_lane(|lane| floats.as_array()[lane].into()))
     }
 
     #[inline(always)]
