@@ -1,7 +1,13 @@
 //! Perlin fBm on a grid, natively and on one thread, beside the grid mode of the `quick-noise` crate.
 
+mod support;
+
+use std::hint::black_box;
+
+use endless_terrain::terrain::{Grid, Settings, World};
+use support::{heading, percentile, seconds};
+
 /// With the crate's run-time choice of instructions. Without that, a portable build of it is many times slower.
-#[cfg(not(target_arch = "wasm32"))]
 #[quick_noise::simd::dispatch_simd(A)]
 fn quick_noise_grid(x: f64, size: usize, scale: f32, octaves: usize, out: &mut [f32]) {
     let grid = quick_noise::Grid::<2, A>::new(size, size).sample_position(x, 0.0);
@@ -9,20 +15,12 @@ fn quick_noise_grid(x: f64, size: usize, scale: f32, octaves: usize, out: &mut [
     noise.octaves(octaves).frequency(1.0 / scale).amplitude(100.0).fill(out);
 }
 
-#[cfg(not(target_arch = "wasm32"))]
 fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
-    use std::hint::black_box;
-    use std::time::Instant;
-
-    use endless_terrain::terrain::{Grid, Settings, World};
-
     const SAMPLES_IN_TURN: usize = 1 << 20;
     const TURNS: usize = 41;
 
-    println!("### Perlin fBm on a grid, natively (ns a sample)\n");
-    println!(
-        "| Grid | Scale | Octaves | endless-terrain | quick-noise | Speed-up |\n| --- | --- | --- | --- | --- | --- |"
-    );
+    let columns = ["Grid", "Scale", "Octaves", "endless-terrain", "quick-noise", "Speed-up"];
+    heading("Perlin fBm on a grid, natively (ns a sample)", &columns);
     for (size, scale, octaves) in
         [(256, 256, 6), (32, 256, 6), (64, 256, 6), (1024, 256, 6), (256, 64, 6), (1024, 100, 3)]
     {
@@ -35,18 +33,12 @@ fn main() -> Result<(), endless_terrain::terrain::SettingsError> {
         // The two take turns, so that a change in the machine's speed falls on both.
         for turn in 0..TURNS {
             for (fill, times) in [&ours as &dyn Fn(f64, &mut [f32]), &theirs].into_iter().zip(&mut times) {
-                let start = Instant::now();
-                for call in 0..calls {
-                    fill(((turn * calls + call) * size) as f64, black_box(&mut out));
-                }
-                times.push(start.elapsed().as_secs_f64() * 1e9 / SAMPLES_IN_TURN as f64);
+                let xs = (0..calls).map(|call| ((turn * calls + call) * size) as f64);
+                times.push(seconds(|| xs.for_each(|x| fill(x, black_box(&mut out)))) * 1e9 / SAMPLES_IN_TURN as f64);
             }
         }
-        let [ours, theirs] = times.map(|mut times| *times.select_nth_unstable_by(TURNS / 2, f64::total_cmp).1);
+        let [ours, theirs] = times.map(|times| percentile(times, 0.5));
         println!("| {size}² | {scale} | {octaves} | {ours:.2} | {theirs:.2} | {:.2}× |", theirs / ours);
     }
     Ok(())
 }
-
-#[cfg(target_arch = "wasm32")]
-fn main() {}

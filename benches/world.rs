@@ -1,35 +1,27 @@
 //! The Rust API's queries, products and exports, each beside a floor.
 
-#[cfg(target_arch = "wasm32")]
-fn main() {}
+mod support;
 
-#[cfg(not(target_arch = "wasm32"))]
+use std::hint::black_box;
+
+use endless_terrain::formats::export::{Format, Options, Plan, export};
+use endless_terrain::terrain::products::Region;
+use endless_terrain::terrain::{Settings, World};
+use support::{heading, median_seconds};
+
+/// The median, after one run to warm up.
+fn milliseconds<T>(mut work: impl FnMut() -> T) -> f64 {
+    black_box(work());
+    1e3 * median_seconds(|| drop(black_box(work())))
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    use std::hint::black_box;
-    use std::time::Instant;
-
-    use endless_terrain::formats::export::{Format, Options, Plan, export};
-    use endless_terrain::terrain::products::Region;
-    use endless_terrain::terrain::{Settings, World};
-
-    /// The median of five runs, after one to warm up.
-    fn milliseconds<T>(mut work: impl FnMut() -> T) -> f64 {
-        let mut times = [(); 6].map(|()| {
-            let start = Instant::now();
-            black_box(work());
-            start.elapsed().as_secs_f64() * 1000.0
-        });
-        times[1..].sort_by(f64::total_cmp);
-        times[3]
-    }
     let row = |call: &str, time: f64, floor: &str, least: f64| {
         println!("| {call} | {time:.2} | {floor} | {least:.2} | {:.2}× |", time / least);
     };
 
     let world = World::new(Settings::from_preset("islands", 2718)?)?;
-    println!(
-        "### The Rust API, on islands\n\n| Call | ms | Floor | ms | Over floor |\n| --- | --- | --- | --- | --- |"
-    );
+    heading("The Rust API, on islands", &["Call", "ms", "Floor", "ms", "Over floor"]);
 
     let points: Vec<_> = (0..10_000).map(|at| [f64::from(at) * 7919.3 % 5e4, f64::from(at) * 4409.7 % 5e4]).collect();
     let batched = milliseconds(|| world.heights_at(&points, &mut vec![0.0; points.len()]));
