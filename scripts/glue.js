@@ -16,7 +16,11 @@ export function rewriteGlue(glue, { names, imports, join, build }) {
   const renamed = glue
     .replace(/\bwasm\.(\w+)/g, (text, name) => (names.has(name) ? `wasm.${names.get(name)}` : text))
     .replace(/^( +)(__wb\w+):/gm, (text, indent, name) => (names.has(name) ? `${indent}${names.get(name)}:` : text))
-    .replace(/^export \{ initSync.*/m, '');
+    .replace(/^export \{ initSync.*/m, '')
+    // Nothing here uses `using`, and every browser that has WebAssembly SIMD does without these stand-ins.
+    .replace(/^if \(Symbol\.dispose\).*/gm, '')
+    .replace(/\(typeof FinalizationRegistry === 'undefined'\)\s+\?.*\s+:/g, '')
+    .replace(/^if \(!\('encodeInto' in .*?^\}/ms, '');
   return `${renamed}
 ${join}
 export default async function init({ module_or_path: module }) {

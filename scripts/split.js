@@ -16,14 +16,15 @@ const DEFERRED = [
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
   /^worldcore_(?!settings|heightAt|seaLevel)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
   // Settings that no preset uses, changes to settings, and errors in them.
-  /terrain::(field::(image|falloff)|noise::library|settings::(update::(apply|seed_alone)|references::explain))|draft_setRaster|World>::same_ground/,
-  /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|draft::refusal/,
+  /terrain::(field::(image|falloff)|noise::library|settings::(update::(apply|seed_alone)|references::explain))/,
+  /draft_setRaster|World>::same_ground|Batch>::for_each_sample/,
+  /settings::error::(suggest|excerpt)|expand::(mismatch|bad_key|unknown_name)|Value>::describe|(draft|viewer)::refusal/,
   /serde_core::de::(Unexpected|WithDecimalPoint)|::invalid_type|core::fmt::(float|write|Formatter)|alloc::fmt::format/,
   /render::program::log|settings::drop_orphan_props|<char as core::fmt::Display>|String as core::fmt::Write>/,
   // Moving: input, flights, tours, walks and travellers.
   /sim::(autopilot|input|scene::Glide|view::out_of_range)|Rig>::steer|Camera>::towards|convert::misshapen/,
   /State>::(fly|walk|visit|begin|set_alarm|skip_to|advance_journey|run_visits|change_world)/,
-  /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|overlay::(sketch|Sketch>::stroke)|render::strokes/,
+  /web::pilot::journey|PilotHandle>::(walk_to|fly_to)|overlay::(outline|sketch|Sketch>::stroke)|render::strokes/,
   /libm::math::exp::|Governor>::record|Motion>::glide|>::relight/,
   /^pilothandle_(key|drag|zoom|reset|flyTo|walkTo|follow|play|pause|next|previous|set(Figures|Stops))/,
   // Futures, which only the above use, and the editor's look into the pool.

@@ -3,7 +3,7 @@
 use super::camera::*;
 use super::input::{AXES, Axis, Gesture};
 use super::view::joined;
-use crate::terrain::World;
+use crate::terrain::{World, name_index};
 
 /// How input moves the camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,9 +22,8 @@ pub enum Controls {
 impl Controls {
     /// Reads a name in any letter case.
     pub fn from_name(name: &str) -> Result<Self, String> {
-        let names = &[("fly", Self::Fly), ("walk", Self::Walk), ("orbit", Self::Orbit), ("none", Self::None)];
-        match names.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some(&(_, controls)) => Ok(controls),
+        match name_index(name, &["fly", "walk", "orbit", "none"]) {
+            Some(index) => Ok([Self::Fly, Self::Walk, Self::Orbit, Self::None][index]),
             None => Err(joined(&["controls must be fly, walk, orbit or none, not \"", name, "\""])),
         }
     }

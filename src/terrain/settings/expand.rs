@@ -34,7 +34,7 @@ pub(super) fn expand(
             Ok(pair)
         }
         (Kind::Flag(_), Value::Bool(_)) => Ok(value.clone()),
-        (Kind::Choice(names), Value::Text(text)) => match position(text, names) {
+        (Kind::Choice(names), Value::Text(text)) => match name_index(text, names) {
             Some(index) => Ok(Value::Text(names[index].to_owned())),
             None => Err(unknown_name(text, names, path)),
         },
@@ -67,7 +67,7 @@ pub(super) fn expand(
 
 /// The position of `name` among `names`, in any letter case.
 #[inline(never)]
-fn position(name: &str, names: &[&str]) -> Option<usize> {
+pub(crate) fn name_index(name: &str, names: &[&str]) -> Option<usize> {
     names.iter().position(|known| known.eq_ignore_ascii_case(name))
 }
 
@@ -79,7 +79,7 @@ fn expand_record(record: &Record, given: &Value, base: &Value, path: &str) -> Re
     }
     let mut seen = 0_u64;
     for (key, _) in given.entries() {
-        match position(key, &names) {
+        match name_index(key, &names) {
             Some(index) if seen & (1 << index) == 0 => seen |= 1 << index,
             _ => return Err(bad_key(key, &names, path)),
         }
@@ -131,7 +131,7 @@ fn mismatch(kind: &Kind, value: &Value, path: &str) -> SettingsError {
 #[inline(never)]
 fn bad_key(key: &str, names: &[&str], path: &str) -> SettingsError {
     let path = child(path, &excerpt(key));
-    match position(key, names) {
+    match name_index(key, names) {
         Some(_) => SettingsError::new(&path, &["given twice"]),
         None => SettingsError::new(&path, &["unknown setting. ", &suggest(key, names)]),
     }

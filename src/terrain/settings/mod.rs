@@ -24,6 +24,8 @@ pub use ambience::{Light, Style, Water};
 pub use cover::{Biome, Climate, Material, Mottle, PropKind, Scatter};
 pub(crate) use cover::{FRACTIONS, HEIGHTS, SLOPES, TEMPERATURES};
 pub use error::{SettingsError, number_text};
+#[cfg(feature = "logic")]
+pub(crate) use expand::name_index;
 pub use presets::PRESETS;
 pub use scalars::{Color, Seed};
 #[cfg(not(target_arch = "wasm32"))]

@@ -100,8 +100,8 @@ impl Director {
 
     #[inline(never)]
     fn trace_outline(&mut self) {
-        self.outline =
-            self.world.as_ref().map_or(Vec::new(), |world| overlay::outline(world.value(), self.options.outline));
+        let outlined = self.world.as_ref().filter(|_| self.options.outline[2] > 0.0);
+        self.outline = outlined.map_or(Vec::new(), |world| overlay::outline(world.value(), self.options.outline));
     }
 
     /// Drops every GL object. They are made again once there is a context.

@@ -21,7 +21,7 @@ use super::pilot::PilotHandle;
 use super::world::WorldCore;
 use crate::render::{Mode, Stage};
 use crate::stream::{Eye, MAX_VIEW_DISTANCE, Quality, Vector};
-use crate::terrain::number_text;
+use crate::terrain::{name_index, number_text};
 
 /// Draws a world on the page's canvas, and streams its chunks.
 #[wasm_bindgen]
@@ -97,7 +97,9 @@ impl Viewer {
     /// The `detail` attribute, which multiplies the number of chunks and triangles.
     #[wasm_bindgen(js_name = setDetail)]
     pub fn set_detail(&self, detail: f64) -> Result<(), JsError> {
-        require((0.1..=8.0).contains(&detail), "detail", &number_text(detail), "a number from 0.1 to 8")?;
+        if !(0.1..=8.0).contains(&detail) {
+            return Err(refusal("detail", &number_text(detail), &["a number from 0.1 to 8"]));
+        }
         self.change(&|options| options.detail = detail);
         Ok(())
     }
@@ -105,7 +107,9 @@ impl Viewer {
     /// The `max-fps` attribute. Infinity lifts the cap.
     #[wasm_bindgen(js_name = setMaxFps)]
     pub fn set_max_fps(&self, max_fps: f64) -> Result<(), JsError> {
-        require(max_fps >= 1.0, "max-fps", &number_text(max_fps), "a number from 1 up")?;
+        if !(1.0..).contains(&max_fps) {
+            return Err(refusal("max-fps", &number_text(max_fps), &["a number from 1 up"]));
+        }
         self.change(&|options| options.max_fps = max_fps);
         Ok(())
     }
@@ -199,19 +203,14 @@ impl Viewer {
     }
 }
 
+#[cold]
 #[inline(never)]
-fn require(is_allowed: bool, attribute: &str, value: &str, allowed: &str) -> Result<(), JsError> {
-    if is_allowed {
-        Ok(())
-    } else {
-        Err(JsError::new(&[attribute, ": \"", value, "\" is not allowed; use ", allowed].concat()))
-    }
+fn refusal(attribute: &str, value: &str, allowed: &[&str]) -> JsError {
+    let one_of = if allowed.len() > 1 { "one of " } else { "" };
+    JsError::new(&[attribute, ": \"", value, "\" is not allowed; use ", one_of, &allowed.join(", ")].concat())
 }
 
 /// The index of `name` among `names`, ignoring case.
-#[inline(never)]
 fn choice(attribute: &str, name: &str, names: &[&str]) -> Result<usize, JsError> {
-    let index = names.iter().position(|known| known.eq_ignore_ascii_case(name.trim_ascii()));
-    require(index.is_some(), attribute, name, &["one of ", &names.join(", ")].concat())?;
-    Ok(index.unwrap_or(0))
+    name_index(name, names).ok_or_else(|| refusal(attribute, name, names))
 }

@@ -14,7 +14,6 @@ const OUTLINE_STEPS: usize = 128;
 /// The edge of a square region as it lies on the ground or the sea. `[x, z]` is its north-west corner.
 #[inline(never)]
 pub fn outline(world: &World, [x, z, extent]: [f64; 3]) -> Vec<Vector> {
-    let count = if extent > 0.0 { OUTLINE_STEPS * 4 + 1 } else { 0 };
     let point = |index: usize| {
         let along = (index % OUTLINE_STEPS) as f64 / OUTLINE_STEPS as f64;
         let [east, south] =
@@ -22,7 +21,7 @@ pub fn outline(world: &World, [x, z, extent]: [f64; 3]) -> Vec<Vector> {
         let (x, z) = (x + east * extent, z + south * extent);
         [x, world.surface_at(x, z).into(), z]
     };
-    (0..count).map(point).collect()
+    (0..=OUTLINE_STEPS * 4).map(point).collect()
 }
 
 struct Sketch<'a> {
