@@ -60,6 +60,21 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
+    fn the_coarse_chunks_alone_make_a_view_recognisable((at, height, heading, pitch, range) in any_view()) {
+        let world = world(HILLS);
+        let (lens, mut cache) = (lens(&world, at, height, heading, pitch, range), Cache::default());
+        prop_assert!(!Selection::new(&cache, &lens).is_recognisable());
+        while let Some(want) = Selection::new(&cache, &lens).coarse.first() {
+            add(&mut cache, &world, want.key);
+        }
+        let selection = Selection::new(&cache, &lens);
+        prop_assert!(selection.is_recognisable() && selection.is_covered() && !selection.is_complete());
+        for [x, z] in ground_in_view(&world, &lens) {
+            prop_assert_eq!(draws_at(&selection, x, z).len(), 1, "at {} {}", x, z);
+        }
+    }
+
+    #[test]
     fn ground_is_drawn_exactly_once_whatever_has_arrived((at, height, heading, pitch, range) in any_view(), luck in 2..9) {
         let world = world(HILLS);
         let lens = lens(&world, at, height, heading, pitch, range);

@@ -7,6 +7,8 @@
 //! | camera | last | moves by the rig, or by the journey that is under way |
 //! | figures | | glides them towards the simulation's last state |
 
+mod cockpit;
+mod journey;
 mod state;
 mod tour;
 mod walk;
@@ -19,7 +21,8 @@ use crate::logic::{Flow, Tree};
 use crate::runtime::{JobError, Pool, Shared};
 use crate::terrain::World;
 use crate::terrain::route::NoRoute;
-use state::{Cockpit, Edit, State};
+use cockpit::{Cockpit, Edit};
+use state::State;
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 

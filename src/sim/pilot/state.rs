@@ -2,95 +2,24 @@
 //!
 //! What a still view never runs is `#[inline(never)]`, so that the build can move it to a later download.
 
+use super::cockpit::{Cockpit, Outgoing};
+use super::journey::{Journey, Leg};
 use super::tour::Tour;
 use super::{Arrival, PilotEvent, Source};
-use crate::runtime::{JobControl, Pool, Shared};
-use crate::sim::autopilot::{Flight, Manoeuvre};
-use crate::sim::camera::{EYE_HEIGHT, span};
+use crate::runtime::{Pool, Shared};
+use crate::sim::camera::EYE_HEIGHT;
 use crate::sim::input::Hands;
 use crate::sim::rig::{Handling, Rig};
 use crate::sim::scene::Glide;
 use crate::sim::{Camera, Controls, Scene, View};
 use crate::terrain::World;
-use std::cell::{RefCell, RefMut};
-use std::ops::{Deref, DerefMut};
-use std::rc::{Rc, Weak};
+use std::rc::Weak;
 use std::sync::Arc;
 
 /// The first tick after a rest counts as this many seconds, however long the rest was.
 const FIRST_TICK: f64 = 1.0 / 60.0;
 /// A longer tick is a stall, which the camera does not make up for.
 const LONGEST_TICK: f64 = 0.5;
-
-pub(super) type Done = Box<dyn FnOnce(Arrival)>;
-
-pub(super) struct Cockpit {
-    pub state: RefCell<State>,
-    pub wake: Rc<dyn Fn()>,
-    pub notify: Rc<dyn Fn(PilotEvent)>,
-}
-
-impl Cockpit {
-    pub fn edit(&self) -> Edit<'_> {
-        let state = self.state.borrow_mut();
-        Edit { cockpit: self, was_busy: state.scene.busy, state: state.into() }
-    }
-}
-
-/// Access to the state. The owner's callbacks run only once it has ended, so that they may call the pilot.
-pub(super) struct Edit<'a> {
-    cockpit: &'a Cockpit,
-    state: Option<RefMut<'a, State>>,
-    was_busy: bool,
-}
-
-impl Deref for Edit<'_> {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        self.state.as_ref().unwrap()
-    }
-}
-
-impl DerefMut for Edit<'_> {
-    fn deref_mut(&mut self) -> &mut State {
-        self.state.as_mut().unwrap()
-    }
-}
-
-impl Drop for Edit<'_> {
-    fn drop(&mut self) {
-        let (outbox, wake) = (std::mem::take(&mut self.outbox), self.scene.busy && !self.was_busy);
-        self.state = None;
-        if wake {
-            (self.cockpit.wake)();
-        }
-        for outgoing in outbox {
-            match outgoing {
-                Outgoing::Event(event) => (self.cockpit.notify)(event),
-                Outgoing::Done(done, arrival) => done(arrival),
-            }
-        }
-    }
-}
-
-pub(super) enum Outgoing {
-    Event(PilotEvent),
-    Done(Done, Arrival),
-}
-
-pub(super) enum Leg {
-    /// A route is being searched for.
-    Planning(JobControl),
-    Moving(Box<dyn Manoeuvre>),
-}
-
-/// The one order that the camera is carrying out.
-pub(super) struct Journey {
-    pub leg: Leg,
-    pub source: Source,
-    pub done: Done,
-}
 
 pub(super) struct State {
     pub cockpit: Weak<Cockpit>,
@@ -113,7 +42,7 @@ pub(super) struct State {
     home: Option<View>,
     /// Where the camera was put, before a change of world lifted it.
     placed: Camera,
-    camera_rested: bool,
+    pub camera_rested: bool,
     figures_rested: bool,
 }
 
@@ -215,64 +144,7 @@ impl State {
         self.cut(&world, home.resolve(&world, base, self.on_foot()), source);
     }
 
-    /// Stops whatever moves the camera by itself.
-    pub fn take_over(&mut self) {
-        self.pause_tour();
-        self.end_journey(Arrival::Interrupted);
-    }
-
-    pub fn fly(&mut self, view: View, seconds: Option<f64>, source: Source, done: Done) {
-        let Some(world) = self.world() else { return self.outbox.push(Outgoing::Done(done, Arrival::Interrupted)) };
-        let (from, to) = (self.scene.camera, view.resolve(&world, self.scene.camera, self.on_foot()));
-        self.begin(Box::new(Flight::new(&world, from, to, seconds)), source, done);
-        if seconds == Some(0.0) {
-            self.skip_to_destination();
-        }
-    }
-
-    pub fn begin(&mut self, manoeuvre: Box<dyn Manoeuvre>, source: Source, done: Done) {
-        self.end_journey(Arrival::Interrupted);
-        self.scene.ahead = manoeuvre.destination();
-        (self.rig, self.hands.gesture, self.scene.busy) = (Rig::default(), Default::default(), true);
-        self.journey = Some(Journey { leg: Leg::Moving(manoeuvre), source, done });
-        self.skip_if_unseen();
-        if self.scene.ahead.is_some_and(|end| span(end.position, self.scene.camera.position) > Flight::LONGEST) {
-            self.skip_to_destination();
-        }
-    }
-
-    /// A tour is left to wait for its reader, but somebody may be waiting for any other journey to end.
-    pub fn skip_if_unseen(&mut self) {
-        let Some(journey) = &self.journey else { return };
-        if self.handling.reduced_motion || (journey.source != Source::Tour && !self.active) {
-            self.skip_to_destination();
-        }
-    }
-
-    fn skip_to_destination(&mut self) {
-        if let (Some(journey), Some(end), Some(world)) = (&self.journey, self.scene.ahead, self.world()) {
-            self.cut(&world, end, journey.source);
-            self.end_journey(Arrival::Arrived);
-        }
-    }
-
-    pub fn end_journey(&mut self, arrival: Arrival) {
-        if !self.scene.path.is_empty() {
-            self.show_path(Vec::new());
-        }
-        let Some(journey) = self.journey.take() else { return };
-        if let Leg::Planning(job) = journey.leg {
-            job.cancel();
-        }
-        (self.scene.ahead, self.journeys_ended) = (None, self.journeys_ended.wrapping_add(1));
-        self.outbox.push(Outgoing::Done(journey.done, arrival));
-    }
-
-    pub fn show_path(&mut self, path: Vec<[f64; 3]>) {
-        (self.scene.path, self.scene.version, self.scene.busy) = (path, self.scene.version.wrapping_add(1), true);
-    }
-
-    fn cut(&mut self, world: &World, camera: Camera, source: Source) {
+    pub fn cut(&mut self, world: &World, camera: Camera, source: Source) {
         // What is left of a drag would otherwise carry on from the new view.
         (self.rig, self.hands.gesture) = Default::default();
         if self.move_camera(world, camera, source) {
@@ -280,7 +152,7 @@ impl State {
         }
     }
 
-    fn move_camera(&mut self, world: &World, camera: Camera, source: Source) -> bool {
+    pub fn move_camera(&mut self, world: &World, camera: Camera, source: Source) -> bool {
         self.placed = camera.confined(world);
         let moved = std::mem::replace(&mut self.scene.camera, self.placed) != self.placed;
         if moved {
@@ -302,19 +174,6 @@ impl State {
             self.move_camera(&world, camera, Source::User);
             self.camera_rested = false;
         }
-    }
-
-    #[inline(never)]
-    fn advance_journey(&mut self, world: &World, dt: f64) {
-        let Some(Journey { leg: Leg::Moving(manoeuvre), source, .. }) = &mut self.journey else { return };
-        let mut camera = self.scene.camera;
-        let (over, source) = (manoeuvre.step(world, &mut camera, self.handling, dt), *source);
-        self.move_camera(world, self.scene.ahead.filter(|_| over).unwrap_or(camera), source);
-        if over {
-            self.end_journey(Arrival::Arrived);
-            self.tick_tour(0.0);
-        }
-        self.camera_rested = self.journey.is_none();
     }
 
     /// The last node's tick, which also decides whether there is another.

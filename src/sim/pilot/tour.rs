@@ -1,6 +1,7 @@
 //! Guided flights from stop to stop, and the cruise that takes their place when there are none.
 
-use super::state::{Journey, State};
+use super::journey::Journey;
+use super::state::State;
 use super::{Arrival, Pilot, PilotEvent, Source};
 use crate::runtime::{Message, MessageQueue, Stage};
 use crate::sim::autopilot::Cruise;

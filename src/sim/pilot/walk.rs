@@ -1,6 +1,8 @@
 //! From an order to walk, by way of the pool, to a camera that follows the route.
 
-use super::state::{Done, Journey, Leg, Outgoing, State};
+use super::cockpit::{Done, Outgoing};
+use super::journey::{Journey, Leg};
+use super::state::State;
 use super::{Arrival, Source};
 use crate::runtime::{Delivery, JobError, JobOptions, Priority};
 use crate::sim::autopilot::Hike;
