@@ -22,6 +22,14 @@ const urls = {
     `importScripts('${WORKERPOOL}'); workerpool.worker(${peerJobs('new workerpool.Transfer')});`,
     'js',
   ),
+  bare: publish(
+    `const jobs = ${peerJobs('((bytes) => bytes)')};
+    onmessage = ({ data: [job, ...args] }) => {
+      const result = jobs[job](...args);
+      postMessage(result, result instanceof ArrayBuffer ? [result] : []);
+    };`,
+    'js',
+  ),
 };
 
 /** Runs in the page: gives each contender one interface, `(job, ...args) => Promise`. */
@@ -37,6 +45,11 @@ async function setUp({ urls, workers }) {
   const buffersOf = (args) => args.filter((arg) => arg instanceof ArrayBuffer);
   const remotes = Array.from({ length: workers }, () => Comlink.wrap(new Worker(urls.comlink)));
   const rival = workerpool.pool(urls.workerpool, { minWorkers: workers, maxWorkers: workers });
+  const bare = Array.from({ length: workers }, () => {
+    const [worker, waiting] = [new Worker(urls.bare), []];
+    worker.onmessage = ({ data }) => waiting.shift()(data);
+    return { worker, waiting };
+  });
   let turn = 0;
   const withRead =
     (call) =>
@@ -54,25 +67,43 @@ async function setUp({ urls, workers }) {
         return remotes[turn++ % workers][job](...args);
       }),
       workerpool: withRead((job, ...args) => rival.exec(job, args, { transfer: buffersOf(args) })),
+      'bare postMessage': withRead((...message) => {
+        const { worker, waiting } = bare.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
+        worker.postMessage(message, buffersOf(message));
+        return new Promise((resolve) => waiting.push(resolve));
+      }),
     },
   };
 }
 
-/** Runs in the page: jobs a second, with `width` of them outstanding. */
-async function measure({ contender, job, width, ms }) {
-  const call = bench.contenders[contender];
-  const start = performance.now();
-  let count = 0;
-  const chain = async () => {
-    let bytes = job === 'refill' ? new ArrayBuffer(65536) : 65536;
-    for (let value = 1; performance.now() - start < ms; value = (value % 255) + 1, count++) {
-      const result = await (job === 'increment' ? call(job, value - 1) : call(job, bytes, value));
-      if ((result instanceof ArrayBuffer ? new Uint8Array(result).at(-1) : result) !== value) throw new Error('wrong');
-      if (job === 'refill') bytes = result;
-    }
+/**
+ * Runs in the page: each contender's jobs a second in each round, with `width` of them outstanding. They take turns of
+ * `ms`, so that a slow spell of the machine falls on all, and in a new order each round, so that none always inherits
+ * the same one's garbage.
+ */
+async function takeTurns({ job, width, ms, rounds }) {
+  const measure = async (call) => {
+    const start = performance.now();
+    let count = 0;
+    const chain = async () => {
+      let bytes = job === 'refill' ? new ArrayBuffer(65536) : 65536;
+      for (let value = 1; performance.now() - start < ms; value = (value % 255) + 1, count++) {
+        const result = await (job === 'increment' ? call(job, value - 1) : call(job, bytes, value));
+        const last = result instanceof ArrayBuffer ? new Uint8Array(result).at(-1) : result;
+        if (last !== value) throw new Error('wrong');
+        if (job === 'refill') bytes = result;
+      }
+    };
+    await Promise.all(Array.from({ length: width }, chain));
+    return (count / (performance.now() - start)) * 1000;
   };
-  await Promise.all(Array.from({ length: width }, chain));
-  return (count / (performance.now() - start)) * 1000;
+  const samples = Object.fromEntries(Object.keys(bench.contenders).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    const lots = Object.keys(samples).map((name) => ({ name, lot: Math.random() }));
+    for (const { name } of lots.sort((a, b) => a.lot - b.lot))
+      samples[name].push(await measure(bench.contenders[name]));
+  }
+  return samples;
 }
 
 /** Runs in the page: posts a second through the dispatcher, `queueMicrotask` and a `MessageChannel`. */
@@ -108,26 +139,19 @@ await withBrowser(async ({ open }) => {
     isolated: true,
   });
   await page.evaluate(setUp, { urls, workers: WORKERS });
-  const contenders = ['workers', 'rayon', 'inline', ...PEERS];
-
-  /** Each contender's median rate. They take turns, so that a slow spell of the machine falls on all. */
-  const takeTurns = async (rounds, options) => {
-    const samples = contenders.map(() => []);
-    for (let round = 0; round < rounds; round++) {
-      for (const [index, contender] of contenders.entries()) {
-        samples[index].push(await page.evaluate(measure, { contender, ...options }));
-      }
-    }
-    return Object.fromEntries(contenders.map((name, index) => [name, median(samples[index])]));
+  const medians = async (options) => {
+    const samples = Object.entries(await page.evaluate(takeTurns, options));
+    return Object.fromEntries(samples.map(([name, rates]) => [name, median(rates)]));
   };
-  await takeTurns(2, { job: 'refill', width: 8, ms: 100 });
+  await medians({ job: 'refill', width: 8, ms: 100, rounds: 2 });
 
   const rows = [];
   for (const [job, label] of Object.entries(CASES)) {
-    const trips = await takeTurns(40, { job, width: 1, ms: 5 });
-    const rates = await takeTurns(7, { job, width: 64, ms: 100 });
+    // Throughput comes first, so that round trips are those of compiled code.
+    const rates = await medians({ job, width: 64, ms: 100, rounds: 7 });
+    const trips = await medians({ job, width: 1, ms: 5, rounds: 80 });
     const [bestTrips, bestRate] = [trips, rates].map((of) => Math.max(...PEERS.map((name) => of[name])));
-    for (const name of contenders) {
+    for (const name of Object.keys(rates)) {
       const [trip, rate] = [trips[name], rates[name]];
       rows.push([label, name, 1e6 / trip, times(bestTrips / trip), rate, times(rate / bestRate)]);
     }

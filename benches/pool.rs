@@ -12,20 +12,33 @@ use std::{
     },
     task::Poll,
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 const WORKERS: usize = 2;
 
-#[derive(Serialize, Deserialize)]
-struct Fill(usize);
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Fill {
+    len: usize,
+    busy_micros: u64,
+}
+
+impl Fill {
+    fn work(self) {
+        if self.busy_micros > 0 {
+            let end = Instant::now() + Duration::from_micros(self.busy_micros);
+            while Instant::now() < end {}
+        }
+    }
+}
 
 impl Job for Fill {
     const NAME: &'static str = "fill";
     type Output = Buffer;
 
     fn run(self, cx: &JobContext) -> Result<Buffer, JobError> {
-        let mut bytes = cx.buffer::<u8>(self.0);
+        self.work();
+        let mut bytes = cx.buffer::<u8>(self.len);
         bytes.as_mut_slice().fill(1u8);
         Ok(bytes)
     }
@@ -37,24 +50,38 @@ fn per_second(count: usize, work: impl FnOnce()) -> f64 {
     count as f64 / start.elapsed().as_secs_f64()
 }
 
+/// The median of each measure. They take turns, so that a slow spell of the machine falls on all.
+fn take_turns<const N: usize>(measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    let mut rounds: [_; 5] = std::array::from_fn(|_| measures.map(|measure| measure()));
+    std::array::from_fn(|index| {
+        rounds.sort_by(|a, b| a[index].total_cmp(&b[index]));
+        rounds[rounds.len() / 2][index]
+    })
+}
+
 /// Jobs a second with `width` of them outstanding.
-fn through_pool(pool: &Pool, len: usize, width: usize, count: usize) -> f64 {
+fn through_pool(pool: &Pool, job: Fill, width: usize, count: usize) -> f64 {
     per_second(count, || {
         pool.dispatcher().block_on(async {
-            let mut outstanding: VecDeque<_> = (0..width).map(|_| pool.run(Fill(len))).collect();
+            let mut outstanding: VecDeque<_> = (0..width).map(|_| pool.run(job)).collect();
             for sent in width..count + width {
                 black_box(outstanding.pop_front().unwrap().await.unwrap());
-                outstanding.extend((sent < count).then(|| pool.run(Fill(len))));
+                outstanding.extend((sent < count).then(|| pool.run(job)));
             }
         });
     })
 }
 
-fn through_channels(len: usize, width: usize, count: usize) -> f64 {
+fn through_channels(job: Fill, width: usize, count: usize) -> f64 {
     let (reply, replies) = mpsc::channel();
     let workers: [_; WORKERS] = std::array::from_fn(|_| {
         let ((request, requests), reply) = (mpsc::channel(), reply.clone());
-        thread::spawn(move || requests.iter().try_for_each(|len| reply.send(vec![1u8; len])));
+        thread::spawn(move || {
+            requests.iter().try_for_each(|job: Fill| {
+                job.work();
+                reply.send(vec![1u8; job.len])
+            })
+        });
         request
     });
     per_second(count, || {
@@ -63,7 +90,7 @@ fn through_channels(len: usize, width: usize, count: usize) -> f64 {
                 black_box(replies.recv().unwrap());
             }
             if sent < count {
-                workers[sent % WORKERS].send(len).unwrap();
+                workers[sent % WORKERS].send(job).unwrap();
             }
         }
     })
@@ -93,16 +120,32 @@ fn posts(dispatcher: &Dispatcher, count: usize) -> (f64, f64) {
 
 fn main() {
     let dispatcher = Dispatcher::install();
-    let pool = Pool::builder().register::<Fill>().workers(WORKERS).build(&dispatcher);
-    through_pool(&pool, 0, 256, 10_000);
+    let [pool, inline] = [WORKERS, 0].map(|count| Pool::builder().register::<Fill>().workers(count).build(&dispatcher));
 
     println!("### Native jobs through {WORKERS} threads\n");
-    println!("| Job | Round trip, µs | Channels, µs | Jobs a second, 256 outstanding | Channels | Of channels |");
-    println!("| --- | --- | --- | --- | --- | --- |");
-    for (label, len, count) in [("small", 4, 300_000), ("64 kB result", 65536, 50_000)] {
-        let (trip, floor_trip) = (1e6 / through_pool(&pool, len, 1, 10_000), 1e6 / through_channels(len, 1, 10_000));
-        let (rate, floor) = (through_pool(&pool, len, 256, count), through_channels(len, 256, count));
-        println!("| {label} | {trip:.1} | {floor_trip:.1} | {rate:.0} | {floor:.0} | {:.2}× |", rate / floor);
+    println!(
+        "| Job | Round trip, µs | Channels, µs | Jobs a second, 256 outstanding | Channels | Of channels | Inline pool |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    let job = |len, busy_micros| Fill { len, busy_micros };
+    for (label, job, count) in
+        [("small", job(4, 0), 100_000), ("5 µs of work", job(4, 5), 20_000), ("64 kB result", job(65536, 0), 20_000)]
+    {
+        let [trip, floor_trip, rate, floor, alone] = take_turns([
+            &|| 1e6 / through_pool(&pool, job, 1, 2000),
+            &|| 1e6 / through_channels(job, 1, 2000),
+            &|| through_pool(&pool, job, 256, count),
+            &|| through_channels(job, 256, count),
+            &|| through_pool(&inline, job, 256, count),
+        ]);
+        let share = rate / floor;
+        println!("| {label} | {trip:.1} | {floor_trip:.1} | {rate:.0} | {floor:.0} | {share:.2}× | {alone:.0} |");
+    }
+
+    println!("\n### Native small jobs, all queued at once\n\n| Jobs | ns each |\n| --- | --- |");
+    for count in [10_000, 100_000, 1_000_000] {
+        let [rate] = take_turns([&|| through_pool(&pool, job(4, 0), count, count)]);
+        println!("| {count} | {:.0} |", 1e9 / rate);
     }
 
     let (rate, floor) = posts(&dispatcher, 2_000_000);

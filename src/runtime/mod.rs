@@ -26,3 +26,4 @@ pub use pool::{
     WeakPool,
 };
 pub use recycler::{Recycled, Recycler};
+pub(crate) use thread::lock;

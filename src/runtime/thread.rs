@@ -1,8 +1,16 @@
-//! Which thread this is, at a fraction of the code that `std::thread::current` adds to a wasm module.
+//! Small aids for code that runs on several threads.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{
+    Mutex, MutexGuard, PoisonError,
+    atomic::{AtomicU32, Ordering},
+};
 
-/// Names one thread of this memory, and is never reused.
+/// Ignores poisoning: a panic in one job or connection must not take the others with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Names one thread of this memory, and is never reused. It takes far less wasm than `std::thread::current` does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ThreadTag(u32);
 

@@ -95,10 +95,11 @@ test('the pool switches back end with jobs under way', async ({ open, page }) =>
   await start({ open, page }, { isolated: true });
   for (const pool of ['inline', 'workers', 'rayon']) {
     const stats = await page.evaluate(async (pool) => {
-      const result = compute(16);
+      const result = compute(128);
       await new Promise((resolve) => setTimeout(resolve));
       engine.switchPool(pool);
-      return result;
+      // A fast machine may have finished before the switch.
+      return { ...(await result), ...engine.poolStats() };
     }, pool);
     expect(stats).toMatchObject({ pool, wrong: 0, failed: 0 });
   }

@@ -12,6 +12,7 @@ use std::{
 pub fn builder() -> PoolBuilder {
     Pool::builder()
         .register::<Echo>()
+        .register::<EchoBytes>()
         .register::<Scale>()
         .register::<Lookup>()
         .register::<Count>()
@@ -43,6 +44,10 @@ macro_rules! job {
 #[derive(Serialize, Deserialize)]
 pub struct Echo(pub u32);
 job!(Echo -> u32, |Echo(value), _| Ok(value));
+
+#[derive(Serialize, Deserialize)]
+pub struct EchoBytes(pub Vec<u8>);
+job!(EchoBytes -> Vec<u8>, |EchoBytes(bytes), _| Ok(bytes));
 
 #[derive(Serialize, Deserialize)]
 pub struct Unregistered;

@@ -11,6 +11,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 on_every_backend!(
     jobs_run_where_the_stats_say,
     buffers_travel_both_ways,
+    short_and_long_values_cross_intact,
     recycling_never_mixes_results_up,
     priority_then_key_then_arrival,
     cancelling_settles_once_and_spares_the_rest,
@@ -55,6 +56,15 @@ async fn buffers_travel_both_ways(backend: Backend) {
     assert_eq!(js_sys::Float32Array::new(&chained.into_js()).to_vec(), [20.0, 40.0, 60.0]);
 
     assert_eq!(pool.run(Scale(Buffer::default(), 1.0)).await.unwrap().0.byte_len(), 0);
+}
+
+/// A web worker's short messages take another form than its long ones.
+async fn short_and_long_values_cross_intact(backend: Backend) {
+    let pool = pool(backend, 1);
+    for len in (0..300).step_by(7).chain([200_000]) {
+        let bytes: Vec<u8> = (0..=255).rev().cycle().take(len).collect();
+        assert_eq!(pool.run(EchoBytes(bytes.clone())).await, Ok(bytes));
+    }
 }
 
 #[cfg(target_arch = "wasm32")]

@@ -3,6 +3,7 @@
 use super::Dispatcher;
 use crate::runtime::{Outcome, clock::milliseconds, thread::ThreadTag};
 use std::{
+    collections::VecDeque,
     pin::Pin,
     task::{Context, Poll, Waker},
     time::Duration,
@@ -52,7 +53,7 @@ impl Dispatcher {
     }
 
     fn pop_due_timer(&self, now: f64) -> Option<Timer> {
-        self.0.waiters.borrow_mut().timers.pop_if(|timer| timer.deadline <= now)
+        self.0.waiters.borrow_mut().timers.pop_back_if(|timer| timer.deadline <= now)
     }
 }
 
@@ -77,8 +78,8 @@ impl Drop for Resume {
 #[derive(Default)]
 pub(super) struct Waiters {
     frame: Vec<Waker>,
-    /// The soonest is last.
-    timers: Vec<Timer>,
+    /// The soonest is last. A new one most often belongs at the other end, where adding is cheap as well.
+    timers: VecDeque<Timer>,
     sleeps_made: u64,
 }
 
@@ -95,7 +96,19 @@ impl Waiters {
 
     /// Infinite when nothing sleeps.
     pub fn next_deadline(&self) -> f64 {
-        self.timers.last().map_or(f64::INFINITY, |timer| timer.deadline)
+        self.timers.back().map_or(f64::INFINITY, |timer| timer.deadline)
+    }
+
+    /// Sets or clears a sleep's timer, and gives the old one. Drop that only after the borrow has ended: dropping a waker
+    /// can drop its task, and with it another `Sleep`.
+    #[inline(never)]
+    fn set(&mut self, sleep: &Sleep, waker: Option<Waker>) -> Option<Timer> {
+        let place = self.find(sleep);
+        let old = place.ok().and_then(|index| self.timers.remove(index));
+        if let (Some(waker), Ok(index) | Err(index)) = (waker, place) {
+            self.timers.insert(index, Timer { deadline: sleep.deadline, id: sleep.id, waker });
+        }
+        old
     }
 
     fn find(&self, sleep: &Sleep) -> Result<usize, usize> {
@@ -138,13 +151,7 @@ impl Future for Sleep {
         if self.dispatcher.now_ms() >= self.deadline {
             return Poll::Ready(());
         }
-        let mut waiters = self.dispatcher.0.waiters.borrow_mut();
-        let waker = cx.waker().clone();
-        match waiters.find(&self) {
-            Ok(index) => waiters.timers[index].waker = waker,
-            Err(index) => waiters.timers.insert(index, Timer { deadline: self.deadline, id: self.id, waker }),
-        }
-        drop(waiters);
+        let _old = self.dispatcher.0.waiters.borrow_mut().set(&self, Some(cx.waker().clone()));
         self.dispatcher.schedule();
         Poll::Pending
     }
@@ -152,10 +159,6 @@ impl Future for Sleep {
 
 impl Drop for Sleep {
     fn drop(&mut self) {
-        let mut waiters = self.dispatcher.0.waiters.borrow_mut();
-        let timer = waiters.find(self).map(|index| waiters.timers.remove(index));
-        // Dropping a waker can drop its task, and with it another `Sleep`.
-        drop(waiters);
-        drop(timer);
+        let _old = self.dispatcher.0.waiters.borrow_mut().set(self, None);
     }
 }

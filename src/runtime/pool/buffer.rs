@@ -1,19 +1,17 @@
 //! Bulk data in a job or its output.
 
 use super::parcel::Parcel;
+use crate::runtime::recycler::{Store, resized};
 #[cfg(target_arch = "wasm32")]
 use crate::runtime::web::JsBytes;
-use crate::runtime::{Recycled, Recycler};
 use bytemuck::Pod;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-use std::{
-    borrow::Cow,
-    fmt,
-    sync::{Arc, LazyLock},
-};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 /// Words rather than bytes, so that the memory is aligned for every number type.
-static RECYCLER: LazyLock<Recycler<u64>> = LazyLock::new(|| Recycler::new(32));
+static SPARES: Store<u64> = Store::new(32);
+/// A shorter buffer is cheaper to allocate, and must not hold on to a spare vector of megabytes.
+const FEWEST_RECYCLED_WORDS: usize = 128;
 
 /// An array of plain values that crosses between threads without being serialised.
 ///
@@ -29,16 +27,25 @@ pub struct Buffer {
 }
 
 enum Storage {
-    Memory(Recycled<u64>),
+    Memory(Vec<u64>),
     #[cfg(target_arch = "wasm32")]
     Js(JsBytes),
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        match self {
+            Self::Memory(words) if words.len() >= FEWEST_RECYCLED_WORDS => SPARES.give(std::mem::take(words)),
+            _ => {}
+        }
+    }
 }
 
 impl Buffer {
     /// `len` zeroed values of `T`.
     pub fn zeroed<T: Pod>(len: usize) -> Self {
         let byte_len = len.saturating_mul(size_of::<T>());
-        Self::in_memory(RECYCLER.take(byte_len.div_ceil(8)), byte_len)
+        Self::filled(byte_len, &|target| target.fill(0))
     }
 
     /// A copy of `values`.
@@ -48,12 +55,9 @@ impl Buffer {
     }
 
     fn filled(byte_len: usize, fill: &dyn Fn(&mut [u8])) -> Self {
-        let mut words = RECYCLER.take_stale(byte_len.div_ceil(8));
+        let len = byte_len.div_ceil(8);
+        let mut words = resized(if len >= FEWEST_RECYCLED_WORDS { SPARES.take() } else { None }, len);
         fill(&mut bytemuck::cast_slice_mut(&mut words)[..byte_len]);
-        Self::in_memory(words, byte_len)
-    }
-
-    fn in_memory(words: Recycled<u64>, byte_len: usize) -> Self {
         Self { storage: Arc::new(Storage::Memory(words)), byte_len }
     }
 
@@ -152,12 +156,6 @@ impl Buffer {
             Storage::Js(bytes) => target.set(&bytes.view(), 0),
             Storage::Memory(_) => target.copy_from(self.memory().unwrap_or_default()),
         }
-    }
-
-    /// Brings the bytes into wasm memory, where other threads can read them.
-    #[cfg(feature = "rayon-hub")]
-    pub(super) fn make_portable(&mut self) {
-        self.bytes_mut();
     }
 }
 

@@ -6,8 +6,8 @@ use super::{backend::Link, protocol::Request};
 pub(super) const HORIZON_MS: f32 = 24.0;
 /// Each thread is handed at most this many jobs, however small.
 const MOST_JOBS_PER_THREAD: usize = 128;
-/// Half of that goes in one message, so that the worker runs one half while the pool reads the other's results.
-const MOST_REQUESTS_PER_MESSAGE: usize = 64;
+/// A part of that goes in one message, so that the worker runs one part while the pool reads another's results.
+const MOST_REQUESTS_PER_MESSAGE: usize = 32;
 /// Work of this length is sent without waiting for more.
 const WORTH_A_MESSAGE_MS: f32 = 0.2;
 

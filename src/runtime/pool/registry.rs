@@ -2,7 +2,8 @@
 
 use super::{Job, JobContext, JobError, parcel::Parcel};
 
-type Run = fn(Parcel, &JobContext) -> Result<Parcel, JobError>;
+/// Unpacks a job, runs it and packs its output.
+pub(super) type Code = fn(Parcel, &JobContext) -> Result<Parcel, JobError>;
 
 /// Job types by name. Any crate can add its own, and the page and its workers must add the same ones.
 #[derive(Clone, Default)]
@@ -12,7 +13,7 @@ pub struct Registry(Vec<Entry>);
 struct Entry {
     kind: u32,
     name: &'static str,
-    run: Run,
+    code: Code,
 }
 
 impl Registry {
@@ -30,12 +31,12 @@ impl Registry {
         self
     }
 
-    fn add(&mut self, name: &'static str, run: Run) {
+    fn add(&mut self, name: &'static str, code: Code) {
         let kind = kind_of(name);
         if let Some(taken) = self.0.iter().find(|entry| entry.kind == kind) {
             panic!("job `{name}` clashes with the registered job `{}`: give it another `NAME`", taken.name);
         }
-        self.0.push(Entry { kind, name, run });
+        self.0.push(Entry { kind, name, code });
     }
 
     pub(super) fn len(&self) -> usize {
@@ -55,9 +56,9 @@ impl Registry {
         self.0[index].kind
     }
 
-    pub(super) fn run(&self, kind: u32, input: Parcel, cx: &JobContext) -> Result<Parcel, JobError> {
-        let entry = self.0.iter().find(|entry| entry.kind == kind);
-        (entry.ok_or("the worker's entry point does not register this job type")?.run)(input, cx)
+    pub(super) fn code(&self, kind: u32) -> Code {
+        let unknown: Code = |_, _| Err("the worker's entry point does not register this job type".into());
+        self.0.iter().find(|entry| entry.kind == kind).map_or(unknown, |entry| entry.code)
     }
 }
 

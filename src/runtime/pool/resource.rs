@@ -1,13 +1,14 @@
 //! Large, read-only values that go to each worker once and are then named by id.
 
 use super::{JobError, Pool, parcel::Parcel};
+use crate::runtime::lock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::{
     any::Any,
     fmt,
     marker::PhantomData,
     rc::Rc,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 /// A value that many jobs read, such as a world or a decoded image. Threads of one memory share it as it is.
@@ -136,14 +137,14 @@ impl Held {
 
     #[cfg(target_arch = "wasm32")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        match &*self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &*lock(&self.0) {
             Form::Bytes(bytes) => bytes.clone(),
             Form::Value(value) => value.encode(),
         }
     }
 
     fn value(&self, rebuild: fn(&[u8]) -> Result<AnyValue, JobError>) -> Result<AnyValue, JobError> {
-        let mut form = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut form = lock(&self.0);
         let value = match &*form {
             Form::Value(value) => return Ok(value.clone()),
             Form::Bytes(bytes) => rebuild(bytes)?,

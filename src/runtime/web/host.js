@@ -66,7 +66,8 @@ let channel;
 export function callLater(callback, argument, delayMs, keepsAlive) {
   const call = () => callback(argument);
   if (delayMs < 0) {
-    queueMicrotask(call);
+    // Cheaper than `queueMicrotask`, which leaves the JavaScript engine.
+    Promise.resolve().then(call);
   } else if (delayMs > 0) {
     const timer = setTimeout(call, delayMs);
     if (!keepsAlive) Object(timer).unref?.();

@@ -11,14 +11,13 @@ use std::{cell::RefCell, ops::RangeInclusive};
 const KEPT_LENGTHS: RangeInclusive<usize> = 4096..=1 << 20;
 const MOST_SPARE_BYTES: usize = 8 << 20;
 
-#[derive(Default)]
 struct Spares {
     /// The newest is last.
     buffers: Vec<(usize, ArrayBuffer)>,
     bytes: usize,
 }
 
-thread_local!(static SPARES: RefCell<Spares> = RefCell::default());
+thread_local!(static SPARES: RefCell<Spares> = const { RefCell::new(Spares { buffers: Vec::new(), bytes: 0 }) });
 
 impl Spares {
     fn keep(&mut self, len: usize, buffer: ArrayBuffer) {

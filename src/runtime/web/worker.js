@@ -30,6 +30,23 @@ export const machine = {
   canShareMemory: () => scope.crossOriginIsolated === true && typeof SharedArrayBuffer === 'function',
 };
 
+/** Up to this many bytes cross faster as a string, which needs no memory outside the JavaScript heap. */
+const LONGEST_TEXT = 256;
+
+/** Turns bytes into an item of a message, and back. */
+export const cargo = {
+  /** @param {Uint8Array} bytes */
+  pack: (bytes) =>
+    bytes.length > LONGEST_TEXT ? new Uint8Array(bytes).buffer : Reflect.apply(String.fromCharCode, null, bytes),
+  /** @param {string | ArrayBuffer} item */
+  unpack(item) {
+    if (typeof item !== 'string') return new Uint8Array(item);
+    const bytes = [];
+    for (let index = 0; index < item.length; index++) bytes.push(item.charCodeAt(index));
+    return bytes;
+  },
+};
+
 /** @param {unknown[]} message */
 const transferables = (message) => message.filter((item) => item instanceof ArrayBuffer || item instanceof MessagePort);
 

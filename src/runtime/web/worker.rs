@@ -23,6 +23,13 @@ extern "C" {
     #[wasm_bindgen(js_namespace = thisWorker)]
     fn listen(on_message: &JsValue);
 
+    /// `bytes` in the form that crosses fastest, as an item of a message.
+    #[wasm_bindgen(js_namespace = cargo)]
+    pub(crate) fn pack(bytes: &[u8]) -> JsValue;
+
+    #[wasm_bindgen(js_namespace = cargo)]
+    pub(crate) fn unpack(item: JsValue) -> Vec<u8>;
+
     #[wasm_bindgen(js_namespace = thisWorker, js_name = notePanic)]
     pub(crate) fn note_panic(text: &str);
 

@@ -4,11 +4,11 @@ use super::{
     Launch, Link, News, Reply, Request, Sink,
     runner::{OnPanic, Runner},
 };
-use crate::runtime::{Clock, Dispatcher, SystemClock};
+use crate::runtime::{Clock, Dispatcher, SystemClock, lock};
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 /// No job starts later than this into a slice.
@@ -67,7 +67,7 @@ impl Inline {
     fn run_slice(self: &Rc<Self>) {
         self.scheduled.set(false);
         let replies = Mutex::new(Vec::new());
-        let send = |reply: Reply| replies.lock().unwrap_or_else(PoisonError::into_inner).push(reply);
+        let send = |reply: Reply| lock(&replies).push(reply);
         let deadline = self.deadline();
         loop {
             let Some(run) = self.runner.borrow_mut().queue.pop_front() else { break };
@@ -77,6 +77,7 @@ impl Inline {
             }
         }
         self.schedule();
-        self.sink.tell(News::Replies(replies.into_inner().unwrap_or_else(PoisonError::into_inner)));
+        let replies = std::mem::take(&mut *lock(&replies));
+        self.sink.tell(News::Replies(replies));
     }
 }

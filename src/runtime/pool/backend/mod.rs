@@ -1,5 +1,7 @@
 //! The transports that carry the pool's protocol. They differ in how messages move; jobs run in `runner` on all.
 
+#[cfg(all(target_arch = "wasm32", feature = "rayon-hub"))]
+mod hub;
 mod inline;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
@@ -27,7 +29,6 @@ use super::{
     protocol::{Reply, Request},
 };
 use crate::runtime::Dispatcher;
-use std::sync::Arc;
 
 /// The pool's end of the line to one worker. Dropping it ends the worker.
 ///
@@ -60,7 +61,7 @@ impl Sink {
 
 pub(super) struct Launch<'a> {
     pub threads: usize,
-    pub registry: &'a Arc<Registry>,
+    pub registry: &'a Registry,
     #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
     pub options: &'a Options,
     pub dispatcher: &'a Dispatcher,

@@ -5,6 +5,7 @@ use crate::runtime::{
     guard::guard,
     pool::{
         protocol::{Order, Reply, Report, Request, shared_time_origin},
+        registry::Code,
         resource::Resources,
     },
 };
@@ -17,7 +18,7 @@ use std::{
 };
 
 pub(super) struct Runner {
-    registry: Arc<Registry>,
+    registry: Registry,
     resources: Resources,
     /// The cancellation flags of the jobs that are waiting or running. The others' are held by nobody else.
     flags: Vec<(u32, Arc<AtomicBool>)>,
@@ -25,7 +26,7 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(registry: Arc<Registry>) -> Self {
+    pub fn new(registry: Registry) -> Self {
         Self { registry, resources: Resources::default(), flags: Vec::new(), queue: VecDeque::new() }
     }
 
@@ -41,8 +42,8 @@ impl Runner {
                 Request::Run(order) => {
                     let cancelled = Arc::new(AtomicBool::new(false));
                     self.flags.push((order.slot, cancelled.clone()));
-                    let (registry, resources) = (self.registry.clone(), self.resources.clone());
-                    self.queue.push_back(Run { order, registry, resources, cancelled });
+                    let (code, resources) = (self.registry.code(order.kind), self.resources.clone());
+                    self.queue.push_back(Run { order, code, resources, cancelled });
                 }
             }
         }
@@ -52,7 +53,7 @@ impl Runner {
 /// A job with all that it needs, ready for any thread.
 pub(super) struct Run {
     pub order: Order,
-    registry: Arc<Registry>,
+    code: Code,
     resources: Resources,
     cancelled: Arc<AtomicBool>,
 }
@@ -70,7 +71,7 @@ pub(super) enum OnPanic {
 impl Run {
     /// Runs the job, passing its progress to `send`.
     pub fn execute(self, thread: usize, on_panic: OnPanic, send: &(dyn Fn(Reply) + Sync)) -> Reply {
-        let Order { slot, kind, input, .. } = self.order;
+        let Order { slot, input, .. } = self.order;
         let start = SystemClock.now_ms();
         let cx = JobContext {
             slot,
@@ -80,7 +81,7 @@ impl Run {
             last_pulse: AtomicU64::new(start.to_bits()),
             last_progress: AtomicU64::new(f64::NEG_INFINITY.to_bits()),
         };
-        let run = || self.registry.run(kind, input, &cx);
+        let run = || (self.code)(input, &cx);
         let outcome = if self.cancelled.load(Relaxed) {
             Err(JobError::Cancelled)
         } else if on_panic == OnPanic::Report {

@@ -1,12 +1,14 @@
 //! The inside of a web worker. A plain worker runs its jobs itself; the hub passes them to rayon's threads.
 
+#[cfg(feature = "rayon-hub")]
+use super::hub;
 use super::{
     Reply,
     runner::{OnPanic, Runner},
     wire,
 };
 use crate::runtime::{
-    Buffer, Clock, Registry, SystemClock,
+    Buffer, Clock, Registry, SystemClock, lock,
     pool::protocol::Report,
     web::{
         host::{self, Wait},
@@ -16,7 +18,7 @@ use crate::runtime::{
 use std::{
     cell::{Cell, RefCell},
     rc::Rc,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 use wasm_bindgen::JsCast;
 
@@ -28,7 +30,7 @@ const SLICE_MS: f64 = 8.0;
 /// Behind a lock because a job that the hub runs itself may report from rayon's threads.
 fn unsent() -> MutexGuard<'static, Vec<Reply>> {
     static UNSENT: Mutex<Vec<Reply>> = Mutex::new(Vec::new());
-    UNSENT.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&UNSENT)
 }
 
 struct Server {
@@ -41,7 +43,7 @@ struct Server {
 pub fn serve(registry: Registry) {
     host::report_panics();
     let server = Rc::new(Server {
-        runner: RefCell::new(Runner::new(Arc::new(registry))),
+        runner: RefCell::new(Runner::new(registry)),
         will_resume: Cell::new(false),
         #[cfg(feature = "rayon-hub")]
         hub: hub::Hub::new(),
@@ -72,6 +74,9 @@ impl Server {
                 flush();
                 flushed = now;
             }
+            // A job that the hub runs itself may still use rayon's iterators.
+            #[cfg(feature = "rayon-hub")]
+            let run = hub::portable(run);
             let mut done = run.execute(0, OnPanic::Die, &send_now);
             // Copied out while still in the cache, the memory is free for the next job.
             if let Reply::Done(Report { outcome: Ok(output), .. }) = &mut done {
@@ -108,50 +113,5 @@ fn flush() {
     let replies = std::mem::take(&mut *unsent());
     if !replies.is_empty() {
         worker::post_to_parent(&wire::encode(replies));
-    }
-}
-
-#[cfg(feature = "rayon-hub")]
-mod hub {
-    use super::{
-        super::{runner::Run, threads::Mailbox},
-        *,
-    };
-    use std::collections::VecDeque;
-
-    /// Waking a thread and being woken by it take longer than this much work, so an idle hub does it itself.
-    const TRIVIAL_MS: f32 = 0.1;
-
-    pub struct Hub(Arc<Mailbox>);
-
-    impl Hub {
-        /// `None` in a plain worker that runs the threaded build.
-        pub fn new() -> Option<Self> {
-            if !worker::is_hub() {
-                return None;
-            }
-            let mailbox = Arc::new(Mailbox::default());
-            let reader = mailbox.clone();
-            // Rayon's threads never return to their event loops, so they wake this task and it posts for them.
-            wasm_bindgen_futures::spawn_local(async move {
-                while let Some(replies) = reader.receive().await {
-                    worker::post_to_parent(&wire::encode(replies));
-                }
-            });
-            Some(Self(mailbox))
-        }
-
-        /// Takes the jobs that are worth a thread out of `queue`.
-        pub fn share_out(&self, queue: &mut VecDeque<Run>) {
-            // The hub and its reader hold the mailbox, and so does each job on a thread.
-            let is_idle = Arc::strong_count(&self.0) == 2;
-            let is_trivial = is_idle && queue.iter().map(|run| run.order.expected_ms).sum::<f32>() < TRIVIAL_MS;
-            for run in queue.iter_mut() {
-                run.order.input.buffers.iter_mut().for_each(Buffer::make_portable);
-            }
-            if !is_trivial {
-                queue.drain(..).for_each(|run| rayon::spawn_fifo(self.0.task(run, OnPanic::Die)));
-            }
-        }
     }
 }

@@ -4,10 +4,11 @@ use super::{
     Reply,
     runner::{OnPanic, Run},
 };
+use crate::runtime::lock;
 use crossbeam_queue::SegQueue;
 use std::{
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     task::{Poll, Waker},
@@ -40,7 +41,7 @@ impl Mailbox {
     pub async fn receive(&self) -> Option<Vec<Reply>> {
         std::future::poll_fn(|cx| {
             // The waker goes in first: a reply pushed after the check below is then sure to find it.
-            *self.reader.lock().unwrap_or_else(PoisonError::into_inner) = Some(cx.waker().clone());
+            *lock(&self.reader) = Some(cx.waker().clone());
             if self.closed.load(Ordering::Acquire) {
                 return Poll::Ready(None);
             }
@@ -58,7 +59,7 @@ impl Mailbox {
     }
 
     fn wake(&self) {
-        let reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let reader = lock(&self.reader).take();
         reader.into_iter().for_each(Waker::wake);
     }
 }

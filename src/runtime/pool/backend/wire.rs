@@ -1,6 +1,6 @@
-//! A batch of requests or replies as a JavaScript message: an array of `ArrayBuffer`s, all transferred. The first holds
-//! a fixed header and the payload of each item, the items' buffers follow, and any after those are spares for the
-//! receiver to reuse. Deriving this with serde would add several kilobytes to what every page downloads.
+//! A batch of requests or replies as a JavaScript array. Its first element packs a fixed header and the payload of
+//! each item. The items' buffers follow, and any after those are spares for the receiver to reuse; all are
+//! transferred. Deriving this with serde would add several kilobytes to what every page downloads.
 
 use crate::runtime::{
     Buffer, JobError,
@@ -9,10 +9,11 @@ use crate::runtime::{
         protocol::{Order, Reply, Report, Request},
         resource::Held,
     },
+    web::worker::{pack, unpack},
 };
 use bytemuck::{Pod, Zeroable};
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsCast;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
 
 const SHARE: u32 = 0;
 const FORGET: u32 = 1;
@@ -132,7 +133,9 @@ pub(super) fn decode<T: Framed>(message: &Array) -> Option<Vec<T>> {
 }
 
 fn write(frames: &mut dyn Iterator<Item = Frame>) -> Array {
-    let (message, mut bytes) = (Array::new_with_length(1), Vec::new());
+    let (message, mut bytes) = (Array::new(), Vec::new());
+    // An array that has ever had a hole is cloned as a sparse one, which is slower.
+    message.push(&JsValue::NULL);
     for Frame(header, parcel) in frames {
         let (byte_len, buffer_count) = (parcel.bytes.len() as u32, parcel.buffers.len() as u32);
         bytes.extend_from_slice(bytemuck::bytes_of(&Header { byte_len, buffer_count, ..header }));
@@ -141,12 +144,12 @@ fn write(frames: &mut dyn Iterator<Item = Frame>) -> Array {
             message.push(&buffer.into_js());
         }
     }
-    message.set(0, Uint8Array::from(&bytes[..]).buffer().into());
+    message.set(0, pack(&bytes));
     message
 }
 
 fn read(message: &Array, take: &mut dyn FnMut(Frame) -> Option<()>) -> Option<()> {
-    let bytes = Uint8Array::new(&message.get(0)).to_vec();
+    let bytes = unpack(message.get(0));
     let (mut rest, mut next_buffer) = (&bytes[..], 1);
     while !rest.is_empty() {
         let header: Header = bytemuck::pod_read_unaligned(rest.split_off(..size_of::<Header>())?);

@@ -16,10 +16,7 @@ use crate::runtime::Dispatcher;
 use std::{
     collections::VecDeque,
     rc::{Rc, Weak},
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
+    sync::atomic::{AtomicU32, Ordering},
 };
 
 pub(super) type Callback = Box<dyn FnOnce(Result<Parcel, JobError>)>;
@@ -30,7 +27,7 @@ type Call = (Delivery, Box<dyn FnOnce()>);
 pub(super) struct State {
     pool: WeakPool,
     dispatcher: Dispatcher,
-    registry: Arc<Registry>,
+    registry: Registry,
     platform: backend::Options,
     threads: usize,
     wanted: Option<Backend>,
@@ -89,7 +86,7 @@ impl State {
             pool,
             dispatcher,
             expected_ms: vec![None; builder.registry.len()],
-            registry: Arc::new(builder.registry),
+            registry: builder.registry,
             platform: builder.platform,
             threads: builder.workers.filter(|&count| count > 0).unwrap_or_else(backend::default_threads),
             wanted: None,
@@ -275,7 +272,9 @@ impl State {
     }
 
     pub fn forget(&mut self, id: u32) {
-        self.leases.retain(|(known, _)| *known != id);
+        if let Some(index) = self.leases.iter().position(|(known, _)| *known == id) {
+            self.leases.swap_remove(index);
+        }
         for lane in &mut self.lanes {
             if let Some(index) = lane.resources.iter().position(|&known| known == id) {
                 lane.resources.swap_remove(index);
