@@ -3,6 +3,7 @@
 use super::node::{Inner, Moment, Node};
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
 use std::rc::{Rc, Weak};
 
 /// What becomes of an event after a listener has heard it.
@@ -24,39 +25,32 @@ pub struct Detached;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ListenerId(Moment);
 
-type Callback = Box<dyn Fn(&Node, &dyn Any) -> Flow>;
-
-struct Listener {
+struct Listener<F: ?Sized = dyn Fn(&Node, &dyn Any) -> Flow> {
     id: ListenerId,
-    node: Weak<Inner>,
     event: TypeId,
     priority: i32,
     removed: Cell<bool>,
-    callback: Callback,
+    callback: F,
 }
 
-/// The listeners to one type of event in a subtree, in the order in which they hear it.
-type Audience = Rc<Vec<Rc<Listener>>>;
+/// The listeners to one type of event in a subtree, in the order in which they hear it, each with its node. `None`
+/// stands for the subtree's root, which holds this list and would otherwise keep itself alive.
+type Audience = Rc<Vec<(Option<Node>, Rc<Listener>)>>;
 
-/// An event that waits for the next tick.
-pub(super) struct Deferred {
-    pub(super) raised_at: Moment,
-    pub(super) event: Box<dyn Any>,
+type Deferred = (Weak<Inner>, Box<dyn Any>);
+
+thread_local! {
+    /// The events that wait for their node's next tick, oldest first. With one list for the thread, a tick need not ask
+    /// each of its nodes, and an event follows its node into another tree.
+    static DEFERRED: RefCell<Vec<Deferred>> = const { RefCell::new(Vec::new()) };
 }
 
 /// One node's share of the event system.
 #[derive(Default)]
 pub(super) struct Events {
     listeners: RefCell<Vec<Rc<Listener>>>,
-    /// Kept until the subtree changes, so a broadcast costs nothing for nodes that do not listen.
+    /// Each is kept until one of its listeners comes, goes or moves, so a broadcast costs nothing for nodes that do not listen.
     audiences: RefCell<Vec<(TypeId, Audience)>>,
-    pub(super) deferred: RefCell<Vec<Deferred>>,
-}
-
-impl Events {
-    pub(super) fn forget_audiences(&self) {
-        self.audiences.take();
-    }
 }
 
 impl Node {
@@ -69,7 +63,9 @@ impl Node {
             Some(event) => listener(node, event),
             None => Flow::Continue,
         };
-        self.add_listener(TypeId::of::<E>(), priority, Box::new(callback))
+        let (id, event) = (ListenerId(Moment::next()), TypeId::of::<E>());
+        self.add_listener(Rc::new(Listener { id, event, priority, removed: Cell::new(false), callback }));
+        id
     }
 
     /// Removes one of this node's listeners, even from a broadcast that is under way.
@@ -79,7 +75,8 @@ impl Node {
         let listener = listeners.remove(index);
         drop(listeners);
         listener.removed.set(true);
-        self.listeners_changed();
+        Moment::next();
+        self.forget_audiences(listener.event);
     }
 
     /// Broadcasts `event` to this node and its subtree at once, and says whether a listener consumed it.
@@ -89,16 +86,34 @@ impl Node {
 
     /// Broadcasts `event` at the start of this node's next tick. Such events keep the order in which they were raised.
     pub fn raise_next<E: Any>(&self, event: E) {
-        self.0.events.deferred.borrow_mut().push(Deferred { raised_at: Moment::next(), event: Box::new(event) });
+        self.defer(Box::new(event));
+    }
+
+    fn defer(&self, event: Box<dyn Any>) {
+        DEFERRED.with_borrow_mut(|deferred| deferred.push((Rc::downgrade(&self.0), event)));
+    }
+
+    /// Broadcasts the events that wait for this subtree's nodes. All are chosen before any listener can move a node.
+    pub(super) fn deliver_deferred(&self) {
+        let mut due = Vec::new();
+        for (node, event) in DEFERRED.take() {
+            match node.upgrade().map(Node) {
+                Some(node) if node.lineage().any(|above| above == *self) => due.push((node, event)),
+                Some(node) => node.defer(event),
+                None => {}
+            }
+        }
+        for (node, event) in due {
+            node.broadcast(&*event);
+        }
     }
 
     pub(super) fn broadcast(&self, event: &dyn Any) -> Flow {
         let start = Moment::latest();
-        for listener in self.audience(event.type_id()).iter() {
-            if let Some(node) = listener.node.upgrade().map(Node)
-                && !listener.removed.get()
-                && node.stayed_under(self, start)
-                && (listener.callback)(&node, event) == Flow::Consume
+        for (node, listener) in self.audience(event.type_id()).iter() {
+            let node = node.as_ref().unwrap_or(self);
+            if (start == Moment::latest() || !listener.removed.get() && node.stayed_under(self, start))
+                && (listener.callback)(node, event) == Flow::Consume
             {
                 return Flow::Consume;
             }
@@ -106,17 +121,25 @@ impl Node {
         Flow::Continue
     }
 
-    fn add_listener(&self, event: TypeId, priority: i32, callback: Callback) -> ListenerId {
-        let id = ListenerId(Moment::next());
-        let listener =
-            Listener { id, node: Rc::downgrade(&self.0), event, priority, removed: Cell::new(false), callback };
-        self.0.events.listeners.borrow_mut().push(Rc::new(listener));
-        self.listeners_changed();
-        id
+    fn add_listener(&self, listener: Rc<Listener>) {
+        self.forget_audiences(listener.event);
+        self.0.events.listeners.borrow_mut().push(listener);
     }
 
-    fn listeners_changed(&self) {
-        self.lineage().for_each(|node| node.0.events.forget_audiences());
+    /// Call it when `subtree` has been put directly below this node, or taken from there.
+    pub(super) fn forget_audiences_with(&self, subtree: &Node) {
+        subtree.walk(&mut |node| {
+            node.0.events.listeners.borrow().iter().for_each(|listener| self.forget_audiences(listener.event));
+        });
+    }
+
+    fn forget_audiences(&self, event: TypeId) {
+        for node in self.lineage() {
+            let mut audiences = node.0.events.audiences.borrow_mut();
+            if let Some(index) = audiences.iter().position(|(kind, _)| *kind == event) {
+                audiences.swap_remove(index);
+            }
+        }
     }
 
     fn audience(&self, event: TypeId) -> Audience {
@@ -124,12 +147,13 @@ impl Node {
         if let Some((_, audience)) = audiences.iter().find(|(kind, _)| *kind == event) {
             return audience.clone();
         }
-        let mut order: Vec<Rc<Listener>> = Vec::new();
-        for node in std::iter::once(self).chain(self.descendants().iter()) {
+        let mut order = Vec::new();
+        self.walk(&mut |node| {
             for listener in node.0.events.listeners.borrow().iter().filter(|listener| listener.event == event) {
-                order.insert(order.partition_point(|other| other.priority >= listener.priority), listener.clone());
+                order.push(((node != self).then(|| node.clone()), listener.clone()));
             }
-        }
+        });
+        order.sort_by_key(|(_, listener)| Reverse(listener.priority));
         let audience = Rc::new(order);
         audiences.push((event, audience.clone()));
         audience

@@ -6,6 +6,7 @@
 use super::event::{Attached, Detached, Events};
 use super::tree::Tick;
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
 use std::fmt;
 use std::rc::{Rc, Weak};
 
@@ -129,25 +130,31 @@ impl Node {
         child.0.priority.set(priority);
         child.0.attached_at.set(Moment::next());
         let mut children = self.0.children.borrow_mut();
-        let place = children.partition_point(|sibling| sibling.0.priority.get() >= priority);
+        let place = children.partition_point(|sibling| sibling.rank() < child.rank());
         children.insert(place, child.clone());
         drop(children);
-        self.forget_snapshots();
+        self.forget_snapshots(child);
     }
 
     fn leave_parent(&self) -> bool {
         let Some(parent) = self.0.parent.take().upgrade().map(Node) else { return false };
         Moment::next();
-        parent.0.children.borrow_mut().retain(|sibling| sibling != self);
-        parent.forget_snapshots();
+        let mut siblings = parent.0.children.borrow_mut();
+        let place = siblings.partition_point(|sibling| sibling.rank() < self.rank());
+        siblings.remove(place);
+        drop(siblings);
+        parent.forget_snapshots(self);
         true
     }
 
-    fn forget_snapshots(&self) {
-        for node in self.lineage() {
-            node.0.descendants.take();
-            node.0.events.forget_audiences();
-        }
+    /// Siblings are in this order.
+    fn rank(&self) -> (Reverse<i32>, Moment) {
+        (Reverse(self.0.priority.get()), self.0.attached_at.get())
+    }
+
+    fn forget_snapshots(&self, moved_child: &Node) {
+        self.lineage().for_each(|node| drop(node.0.descendants.take()));
+        self.forget_audiences_with(moved_child);
     }
 
     /// This node, its parent, and so on to the root.
@@ -155,15 +162,20 @@ impl Node {
         std::iter::successors(Some(self.clone()), Node::parent)
     }
 
+    /// Visits this node and its subtree in tick order. `visit` must not change the tree.
+    pub(super) fn walk(&self, visit: &mut dyn FnMut(&Node)) {
+        let mut stack = vec![self.clone()];
+        while let Some(node) = stack.pop() {
+            visit(&node);
+            stack.extend(node.0.children.borrow().iter().rev().cloned());
+        }
+    }
+
     pub(super) fn descendants(&self) -> Rc<Vec<Node>> {
         let mut snapshot = self.0.descendants.borrow_mut();
         let list = snapshot.get_or_insert_with(|| {
-            let (mut order, mut stack) = (Vec::new(), self.children());
-            stack.reverse();
-            while let Some(node) = stack.pop() {
-                stack.extend(node.0.children.borrow().iter().rev().cloned());
-                order.push(node);
-            }
+            let mut order = Vec::new();
+            self.walk(&mut |node| order.extend((node != self).then(|| node.clone())));
             Rc::new(order)
         });
         list.clone()

@@ -1,6 +1,5 @@
 //! The core at the root, which ticks the nodes.
 
-use super::event::Deferred;
 use super::node::{AttachError, Moment, Node};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -44,19 +43,9 @@ impl Tree {
         self.frame.set(self.frame.get() + 1);
         let tick = Tick { frame: self.frame.get(), dt };
         let (start, descendants) = (Moment::latest(), self.root.descendants());
-        let nodes = || std::iter::once(&self.root).chain(descendants.iter());
-
-        let mut due: Vec<(&Node, Deferred)> = Vec::new();
-        for node in nodes() {
-            for deferred in node.0.events.deferred.take() {
-                due.insert(due.partition_point(|(_, other)| other.raised_at < deferred.raised_at), (node, deferred));
-            }
-        }
-        for (node, deferred) in due {
-            node.broadcast(&*deferred.event);
-        }
-
-        for node in nodes().filter(|node| node.stayed_under(&self.root, start)) {
+        self.root.deliver_deferred();
+        let nodes = std::iter::once(&self.root).chain(descendants.iter());
+        for node in nodes.filter(|node| node.stayed_under(&self.root, start)) {
             node.run_behaviour(tick);
         }
     }

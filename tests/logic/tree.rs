@@ -124,3 +124,16 @@ fn a_detached_node_frees_what_it_captured() {
     drop(node);
     assert_eq!(Rc::strong_count(&token), 1);
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_deferred_event_waits_while_its_node_is_elsewhere_and_is_freed_after_it() {
+    let (tree, away, token, trace) = (Tree::new(), Node::new(), Rc::new(()), Trace::new());
+    hear::<u8>(&away, 0, "heard", &trace, Flow::Continue);
+    away.raise_next(1u8);
+    Node::new().raise_next(token.clone());
+    tree.tick(0.0);
+    assert_eq!((trace.take(), Rc::strong_count(&token)), (vec![], 1));
+    tree.root().attach(&away, 0).unwrap();
+    tree.tick(0.0);
+    assert_eq!(trace.take(), ["heard"]);
+}
