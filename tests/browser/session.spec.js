@@ -92,6 +92,17 @@ test('10,000 ticks of 200 travellers give the native hash in every mode, also un
   expect(lines).toContainEqual(expect.stringMatching(/^\[logic \d+\] joined as member 1 at tick 0$/));
 });
 
+test('a replay at full speed waits for no timer, which a hidden tab would slow', async ({ open, page }) => {
+  const { hash, settings } = JSON.parse(FIXTURE);
+  await open(meadow({ settings: JSON.stringify(settings), view: '0 9000 10 180 60', style: 'width:64px;height:36px' }));
+  await start(page);
+  const end = await page.evaluate((file) => {
+    window.setTimeout = () => 0;
+    return session.replay(file, { speed: Infinity });
+  }, FIXTURE);
+  expect(end.hash).toBe(hash);
+});
+
 test('faulty orders and files are refused by name, and change nothing', async ({ open, page }) => {
   await open(meadow());
   await start(page);

@@ -1,15 +1,17 @@
 //! Layers on web workers.
 //!
 //! Each pair of threads has a `MessageChannel`, so logic and network talk past a busy page. A port holds its messages
-//! until it has a listener, so none is lost while a worker loads.
+//! until it has a listener, so none is lost while a worker loads. What one task sends to a thread goes as one message,
+//! so that the receiver has it all in one tick, as it would on the sender's own thread.
 
 use super::host::Host;
 use super::port::{Mailroom, Port};
 use super::{App, Layer, LayerError, Layers, Threading};
+use crate::runtime::web::host::{Wait, later};
 use crate::runtime::web::worker::{WasmWorker, listen_to_parent};
 use futures_lite::future::poll_fn;
 use js_sys::{Array, Function, Uint8Array};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -43,6 +45,35 @@ impl Wake for Doorbell {
     }
 }
 
+/// The way to one other thread.
+struct Outbox {
+    port: MessagePort,
+    /// Each letter's layer, length and bytes. While there are any, a microtask is waiting to post them.
+    letters: RefCell<Vec<u8>>,
+}
+
+impl Outbox {
+    fn send(self: &Rc<Self>, to: Layer, bytes: &[u8]) {
+        let mut letters = self.letters.borrow_mut();
+        if letters.is_empty() {
+            let outbox = self.clone();
+            // Bytes can always be cloned.
+            let post = move || _ = outbox.port.post_message(&Uint8Array::from(&outbox.letters.take()[..]));
+            later(Wait::Microtask, Box::new(post));
+        }
+        letters.push(to as u8);
+        letters.extend((bytes.len() as u32).to_le_bytes());
+        letters.extend_from_slice(bytes);
+    }
+}
+
+/// Takes the first of an [`Outbox`]'s letters off `letters`.
+fn next_letter(letters: &mut &[u8]) -> Option<(Layer, Vec<u8>)> {
+    let (&[to, len @ ..], rest) = letters.split_first_chunk::<5>()?;
+    *letters = rest;
+    Some((*Layer::ALL.get(usize::from(to))?, letters.split_off(..u32::from_le_bytes(len) as usize)?.to_vec()))
+}
+
 /// A host with the callbacks that feed it.
 struct Runner {
     host: Host,
@@ -57,11 +88,10 @@ impl Runner {
     /// `peers` holds a port for each other thread, at the index of that thread's first layer.
     fn start<A: App>(app: &A, threading: Threading, thread: Layer, peers: [Option<MessagePort>; 3]) -> Rc<Self> {
         let (doorbell, ports) = (Arc::<Doorbell>::default(), peers.iter().flatten().cloned().collect::<Vec<_>>());
-        let remote = move |to: Layer, mut bytes: Vec<u8>| {
-            bytes.push(to as u8);
-            if let Some(peer) = &peers[threading.mode.thread_of(to) as usize] {
-                // Bytes can always be cloned.
-                _ = peer.post_message(&Uint8Array::from(&bytes[..]));
+        let outboxes = peers.map(|port| port.map(|port| Rc::new(Outbox { port, letters: RefCell::default() })));
+        let remote = move |to: Layer, bytes: Vec<u8>| {
+            if let Some(outbox) = &outboxes[threading.mode.thread_of(to) as usize] {
+                outbox.send(to, &bytes);
             }
         };
         let host = Host::new(app, Mailroom::new(threading, thread, doorbell.clone().into(), Box::new(remote)));
@@ -72,11 +102,12 @@ impl Runner {
             move || waker.wake_by_ref()
         });
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-            let mut bytes = event.data().unchecked_into::<Uint8Array>().to_vec();
-            if let Some(&to) = bytes.pop().and_then(|index| Layer::ALL.get(usize::from(index))) {
+            let letters = event.data().unchecked_into::<Uint8Array>().to_vec();
+            let mut rest = &letters[..];
+            while let Some((to, bytes)) = next_letter(&mut rest) {
                 mailroom.accept(to, bytes);
-                waker.wake_by_ref();
             }
+            waker.wake_by_ref();
         });
         ports.iter().for_each(|port| port.set_onmessage(Some(on_message.as_ref().unchecked_ref())));
 
@@ -96,9 +127,15 @@ impl Runner {
         while !self.doorbell.closed.load(Ordering::Relaxed) {
             let Some(due) = self.host.run_round() else { return Poll::Pending };
             let now = Instant::now();
-            if due > now || now > slice_end {
-                let wait = due.saturating_duration_since(now).as_secs_f64() * 1000.0;
+            if due > now {
+                let wait = (due - now).as_secs_f64() * 1000.0;
                 self.timer.set(set_timeout(self.on_timer.as_ref().unchecked_ref(), wait.ceil()));
+                return Poll::Pending;
+            }
+            if now > slice_end {
+                // A timer would wait at least 4 ms, and a second in a hidden tab.
+                let doorbell = self.doorbell.clone();
+                later(Wait::Task, Box::new(|| doorbell.wake()));
                 return Poll::Pending;
             }
         }
