@@ -3,9 +3,10 @@
 use super::Options;
 use crate::logic::lockstep::protocol::{HEARTBEAT, Hello, MemberId, Refusal, ToMember, encode};
 use crate::logic::lockstep::{Delivery, Room, RoomLimits, TICK};
+use crate::runtime::lock;
 use axum::body::Bytes;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::MissedTickBehavior;
@@ -95,14 +96,12 @@ pub(super) struct Rooms {
     open: Arc<Registry>,
     most: usize,
     limits: RoomLimits,
-
     queue_bytes: usize,
 }
 
 impl Rooms {
     pub fn new(options: &Options) -> Self {
         let limits = RoomLimits { members: options.max_clients, history_bytes: options.max_history };
-
         Self { open: Arc::default(), most: options.max_rooms, limits, queue_bytes: options.max_queue }
     }
 
@@ -155,9 +154,4 @@ async fn keep(hosted: Weak<Mutex<Hosted>>, open: Weak<Registry>) {
             lock(&open).retain(|_, hosted| !is_stale(&lock(hosted)));
         }
     }
-}
-
-/// A panic in one connection's task must not take the others with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,8 +1,8 @@
 //! The logic layer of a session: it runs the simulation as the room says.
 
-use super::protocol::{Hello, MAX_BATCH_BYTES, Refusal, ToMember, ToRoom, VERSION, decode, encode};
-use super::room::batch_size;
-use super::session::{Lockstep, Message, Notice, Part, Request, Server, install};
+use super::part::{Part, install};
+use super::protocol::{Hello, MAX_BATCH_BYTES, Refusal, ToMember, ToRoom, VERSION, batch_size, decode, encode};
+use super::session::{Lockstep, Message, Notice, Request, Server};
 use super::{Recording, Simulation, Snapshot, TICK, hash};
 use crate::logic::{Layer, Node, Port};
 use std::collections::VecDeque;

@@ -1,7 +1,8 @@
 //! The network layer when there is a relay: a connection that is made again whenever it drops.
 
+use super::part::{Part, install};
 use super::protocol::{SILENCE, ToMember, ToRoom, decode, encode};
-use super::session::{Message, Part, install};
+use super::session::Message;
 use super::socket::{Socket, SocketEvent};
 use crate::logic::{BridgeSender, Flow, Layer, Node, Port};
 use serde::Serialize;

@@ -4,7 +4,9 @@
 //! so the relay and the stand-in server on the network layer share it. Each member runs a [`Session`].
 
 mod client;
+mod history;
 mod link;
+mod part;
 pub mod protocol;
 mod room;
 mod session;
@@ -21,6 +23,8 @@ use std::time::Duration;
 
 /// The length of a tick.
 pub const TICK: Duration = Duration::from_millis(66);
+/// Two thousand years of ticks. JSON holds the number exactly, and counting on from it cannot overflow.
+pub(crate) const LAST_TICK: u64 = 1 << 40;
 
 /// State that depends on nothing but its commands and the number of ticks.
 ///

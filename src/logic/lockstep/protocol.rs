@@ -16,6 +16,13 @@ pub const HEARTBEAT: Duration = Duration::from_secs(5);
 /// Either side gives a connection up after this long without a message.
 pub const SILENCE: Duration = Duration::from_secs(20);
 
+/// What commands count as, against the limits of a batch and of a room's history.
+pub(super) fn batch_size<'a>(commands: impl IntoIterator<Item = &'a Vec<u8>>) -> usize {
+    /// For a command's place in the history.
+    const OVERHEAD: usize = 48;
+    commands.into_iter().map(|command| command.len() + OVERHEAD).sum()
+}
+
 /// Names a member for as long as its connection lasts. Earlier members have lower numbers.
 pub type MemberId = u32;
 

@@ -1,20 +1,17 @@
 //! The server's side of a session, with no input, output or clock of its own.
 
-use super::protocol::{Hello, MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom};
+use super::history::History;
+use super::protocol::{Hello, MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom, batch_size};
 use super::tally::{Tally, Verdict};
-use super::{Recording, Snapshot, hash};
+use super::{LAST_TICK, Recording, Snapshot, hash};
 use std::collections::{BTreeMap, VecDeque};
 
 /// Ticks between comparisons of state.
 pub(super) const CHECK_INTERVAL: u64 = 30;
 /// A late joiner has about this many ticks to catch up on, at most.
 const SNAPSHOT_INTERVAL: u64 = 450;
-/// What a command is counted as beyond its own bytes, for its place in the history.
-const COMMAND_OVERHEAD: usize = 48;
 /// How many departed members are remembered, so that their last batch is not applied twice.
 const DEPARTED: usize = 1024;
-/// Two thousand years of ticks; counting on from here cannot overflow.
-const LAST_TICK: u64 = 1 << 40;
 
 /// What a room will hold.
 #[derive(Clone, Copy, Debug)]
@@ -46,23 +43,10 @@ struct Member {
     accepted: u64,
     /// Has sent a batch since the last step, and is owed an answer.
     sent_batch: bool,
-    history_bytes: usize,
     idle_after: Option<u64>,
     /// Has been told of a mismatch and has not agreed since.
     disputed: bool,
     presence: Option<Vec<u8>>,
-}
-
-struct Entry {
-    tick: u64,
-    key: u64,
-    command: Vec<u8>,
-}
-
-impl Entry {
-    fn size(&self) -> usize {
-        self.command.len() + COMMAND_OVERHEAD
-    }
 }
 
 /// Orders commands, issues ticks, compares hashes and brings joiners up to date.
@@ -76,8 +60,7 @@ pub struct Room {
     running: bool,
     snapshot: Snapshot,
     /// The commands after the snapshot, including those for coming ticks.
-    history: VecDeque<Entry>,
-    history_bytes: usize,
+    history: History,
     /// Ticks go on at least to this one.
     busy_until: u64,
     /// Members' commands wait until this tick, while a recording plays.
@@ -135,21 +118,16 @@ impl Room {
         }
 
         let accepted = self.departed.iter().find(|(key, _)| *key == hello.key).map_or(0, |(_, accepted)| *accepted);
-        let history_bytes = self.history.iter().filter(|entry| entry.key == hello.key).map(Entry::size).sum();
         let idle_after = (!self.running).then_some(self.tick);
         self.last_member += 1;
-        self.members.insert(
-            self.last_member,
-            Member { key: hello.key, accepted, history_bytes, idle_after, ..Member::default() },
-        );
+        self.members.insert(self.last_member, Member { key: hello.key, accepted, idle_after, ..Member::default() });
         self.welcome(self.last_member);
         Ok(self.last_member)
     }
 
     /// Plays a recording that starts from the room's present state.
     pub fn replay(&mut self, recording: Recording) {
-        self.history.extend(recording.commands.into_iter().map(|(tick, command)| Entry { tick, key: 0, command }));
-        self.history_bytes = self.history.iter().map(Entry::size).sum();
+        recording.commands.into_iter().for_each(|(tick, command)| self.history.push(tick, 0, command));
         (self.busy_until, self.replay_until) = (recording.end, recording.end);
         self.running |= recording.end > self.tick;
     }
@@ -234,9 +212,7 @@ impl Room {
     }
 
     fn advance_from(&self, tick: u64, check: bool) -> ToMember {
-        let [first, end] = [tick, self.tick].map(|tick| self.history.partition_point(|entry| entry.tick <= tick));
-        let commands = self.history.range(first..end).map(|entry| (entry.tick, entry.command.clone())).collect();
-        ToMember::Advance { to: self.tick, commands, check }
+        ToMember::Advance { to: self.tick, commands: self.history.between(tick, self.tick), check }
     }
 
     fn welcome(&mut self, you: MemberId) {
@@ -253,17 +229,11 @@ impl Room {
     fn take_batch(&mut self, id: MemberId, serial: u64, commands: Vec<Vec<u8>>) {
         let (size, limit, replaying) = (batch_size(&commands), self.limits.history_bytes, self.is_replaying());
         let Some(member) = self.members.get_mut(&id) else { return };
-        let fits = self.history_bytes + size <= limit && member.history_bytes + size <= limit / 2;
+        let fits = self.history.bytes() + size <= limit && self.history.bytes_of(member.key) + size <= limit / 2;
         // One batch a step keeps a member from making a tick that the others cannot swallow.
         if fits && serial > member.accepted && !member.sent_batch && !replaying {
             member.accepted = serial;
-            member.history_bytes += size;
-            self.history_bytes += size;
-            self.history.extend(commands.into_iter().map(|command| Entry {
-                tick: self.tick + 1,
-                key: member.key,
-                command,
-            }));
+            commands.into_iter().for_each(|command| self.history.push(self.tick + 1, member.key, command));
         }
         // A batch that must wait keeps the ticks going too, since they bring the snapshot that makes space.
         member.sent_batch = true;
@@ -273,7 +243,8 @@ impl Room {
     fn settle(&mut self, Verdict { tick, agreed, differed }: Verdict) {
         agreed.iter().for_each(|&id| self.judge(id, tick, true));
         differed.iter().for_each(|&id| self.judge(id, tick, false));
-        let due = tick >= self.snapshot.tick + SNAPSHOT_INTERVAL || self.history_bytes > self.limits.history_bytes / 8;
+        let due =
+            tick >= self.snapshot.tick + SNAPSHOT_INTERVAL || self.history.bytes() > self.limits.history_bytes / 8;
         if due && !agreed.is_empty() {
             // Members take turns, so that one who never answers holds nothing up.
             let asked = agreed[(tick / CHECK_INTERVAL % agreed.len() as u64) as usize];
@@ -295,16 +266,7 @@ impl Room {
         if snapshot.tick <= self.snapshot.tick || self.tally.true_hash(snapshot.tick) != Some(hash(&snapshot.state)) {
             return;
         }
-        self.history.retain(|entry| entry.tick > snapshot.tick);
-        self.history_bytes = self.history.iter().map(Entry::size).sum();
-        for member in self.members.values_mut() {
-            member.history_bytes = self.history.iter().filter(|entry| entry.key == member.key).map(Entry::size).sum();
-        }
+        self.history.forget_until(snapshot.tick);
         self.snapshot = snapshot;
     }
-}
-
-/// What commands count as, against the limits of a batch and of the history.
-pub(super) fn batch_size<'a>(commands: impl IntoIterator<Item = &'a Vec<u8>>) -> usize {
-    commands.into_iter().map(|command| command.len() + COMMAND_OVERHEAD).sum()
 }

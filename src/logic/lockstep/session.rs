@@ -1,14 +1,11 @@
 //! A member's three layers, and what they say to each other.
 
-use super::protocol::{MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom, encode};
-use super::room::batch_size;
+use super::protocol::{MAX_BATCH_BYTES, MAX_PRESENCE_BYTES, MemberId, Refusal, ToMember, ToRoom, batch_size, encode};
 use super::{Recording, Simulation, client, link, stand_in};
 use crate::logic::{App, Flow, Layer, Layers, Node, Port};
 use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
-use std::rc::Rc;
 
 /// Who issues the ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -171,21 +168,4 @@ impl<S: Simulation> Session<S> {
             Flow::Continue
         });
     }
-}
-
-/// A node that hears a session's messages and then ticks, with state of its own.
-pub(super) trait Part<P>: 'static {
-    fn hear(&mut self, message: &Message<P>);
-    fn tick(&mut self);
-}
-
-/// Puts `part` on `node`, and returns it for further listeners.
-pub(super) fn install<P: 'static, T: Part<P>>(node: &Node, part: T) -> Rc<RefCell<T>> {
-    let part = Rc::new(RefCell::new(part));
-    let (hearing, ticking) = (part.clone(), part.clone());
-    node.on_tick(move |_, _| ticking.borrow_mut().tick()).listen(0, move |_, message: &Message<P>| {
-        hearing.borrow_mut().hear(message);
-        Flow::Continue
-    });
-    part
 }

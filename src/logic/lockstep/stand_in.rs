@@ -1,8 +1,9 @@
 //! The network layer when there is no relay: a room of one, which sleeps while the simulation has no work.
 
+use super::part::{Part, install};
 use super::protocol::{MemberId, ToRoom};
 use super::room::CHECK_INTERVAL;
-use super::session::{Message, Part, install};
+use super::session::Message;
 use super::{Delivery, Recording, Room, RoomLimits, TICK};
 use crate::logic::{Layer, Node, Port};
 use serde::Serialize;

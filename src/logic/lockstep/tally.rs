@@ -1,7 +1,7 @@
 //! Decides which state is the true one, from the members' hashes.
 
 use super::protocol::MemberId;
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 /// How many steps a vote waits for slow members.
 const PATIENCE: u32 = 25;
@@ -10,7 +10,7 @@ const REMEMBERED: usize = 8;
 
 struct Vote {
     tick: u64,
-    awaited: Vec<MemberId>,
+    awaited: BTreeSet<MemberId>,
     hashes: Vec<(MemberId, u64)>,
     steps: u32,
 }
@@ -31,14 +31,14 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn open(&mut self, tick: u64, awaited: Vec<MemberId>) {
+    pub fn open(&mut self, tick: u64, awaited: BTreeSet<MemberId>) {
         self.votes.push_back(Vote { tick, awaited, hashes: Vec::new(), steps: 0 });
     }
 
     /// Counts a member's hash, if it is awaited.
     pub fn cast(&mut self, member: MemberId, tick: u64, hash: u64) {
         if let Some(vote) = self.votes.iter_mut().find(|vote| vote.tick == tick && vote.awaited.contains(&member)) {
-            vote.awaited.retain(|&other| other != member);
+            vote.awaited.remove(&member);
             vote.hashes.push((member, hash));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Command, Travellers};
 use crate::logic::lockstep::protocol::{decode, encode};
-use crate::logic::lockstep::{Recording, Snapshot, hash};
+use crate::logic::lockstep::{LAST_TICK, Recording, Snapshot, hash};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -10,8 +10,6 @@ use serde_json::Value;
 pub const MAX_FILE_BYTES: usize = 128 << 20;
 /// A week and a half of ticks.
 const MAX_TICKS: u64 = 14_000_000;
-/// The last tick that JSON holds exactly is far beyond this, and so is any real session.
-const LAST_TICK: u64 = 1 << 40;
 const FORMAT: &str = "endless-terrain-session";
 const VERSION: u32 = 1;
 
