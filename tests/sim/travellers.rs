@@ -73,8 +73,8 @@ fn extreme_commands_stay_within_the_limits() {
 }
 
 #[test]
-fn a_path_keeps_only_its_corners() {
-    let path = [[0.0, 0.0], [1.0, 1.0], [2.0, 2.0], [2.0, 5.0], [2.0, 3.0]];
+fn a_path_keeps_only_its_corners_also_one_given_twice() {
+    let path = [[0.0, 0.0], [1.0, 1.0], [2.0, 2.0], [2.0, 2.0], [2.0, 5.0], [2.0, 3.0]];
     assert_eq!(
         Task::walk(&path),
         Task::Walk([(0, 0), (2, 2), (2, 5), (2, 3)].map(|(x, z)| Point(x * 1000, z * 1000)).into())

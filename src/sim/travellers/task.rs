@@ -42,6 +42,9 @@ pub enum Task {
 impl Task {
     /// A walk along points `[x, z]` in metres, less those that lie on the line between their neighbours.
     pub fn walk(path: &[[f64; 2]]) -> Self {
+        // A point that is given twice has no direction to its twin, and would not count as a corner.
+        let mut path = path.to_vec();
+        path.dedup();
         let turns = |index: usize| {
             let (Some(before), Some(after)) = (path.get(index.wrapping_sub(1)), path.get(index + 1)) else {
                 return true;
@@ -83,7 +86,7 @@ impl Body {
 pub(super) struct Hands {
     pub body: Body,
     /// The part of the stride that is left, so that a corner or a new walk costs no time.
-    reach: i128,
+    reach: i64,
     pub flags: Vec<Point>,
 }
 
@@ -95,13 +98,14 @@ impl Hands {
     /// Says whether the body has arrived.
     fn step_towards(&mut self, goal: Point) -> bool {
         let (at, goal) = (self.body.at.within_world(), goal.within_world());
-        let gap = [goal.0 - at.0, goal.1 - at.1].map(i128::from);
-        let length = (gap[0] * gap[0] + gap[1] * gap[1]).isqrt();
+        // A gap has at most 41 bits and a stride 16, so only the squares need more than 64.
+        let gap = [goal.0 - at.0, goal.1 - at.1];
+        let length = gap.iter().map(|part| u128::from(part.unsigned_abs()).pow(2)).sum::<u128>().isqrt() as i64;
         let covered = self.reach.min(length);
         if covered > 0 {
             // Rounded to the nearest, or a slow walker would drift towards the axes.
-            let along = |scale: i128| gap.map(|part| (2 * part * scale + part.signum() * length) / (2 * length));
-            let [east, south] = along(covered).map(|part| part as i64);
+            let along = |scale: i64| gap.map(|part| (2 * part * scale + part.signum() * length) / (2 * length));
+            let [east, south] = along(covered);
             self.body.at = Point(at.0 + east, at.1 + south);
             self.body.facing = along(60).map(|part| part as i32);
             self.reach -= covered;

@@ -108,12 +108,12 @@ impl Roster {
                 (traveller.at.metres(), traveller.goal.map(Point::metres).map(|[x, z]| json!({ "x": x, "z": z })));
             json!({ "id": id, "x": x, "z": z, "heading": heading(traveller), "color": css(color), "tasks": tasks, "goal": goal })
         };
-        self.picture
-            .travellers
-            .iter()
-            .filter(|traveller| only.is_none_or(|id| id == traveller.id))
-            .map(describe)
-            .collect()
+        let all = &self.picture.travellers;
+        let chosen = match only {
+            Some(id) => all.binary_search_by_key(&id, |traveller| traveller.id).map_or(&[][..], |at| &all[at..=at]),
+            None => all,
+        };
+        chosen.iter().map(describe).collect()
     }
 
     pub fn flags(&self) -> Value {
