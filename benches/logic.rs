@@ -17,22 +17,50 @@ use std::rc::Rc;
 use std::time::Instant;
 use support::{heading, median_seconds, percentile};
 
+/// The least that a tree can be.
+struct Bare(Box<dyn Fn(&u64)>, Vec<Bare>);
+
+impl Bare {
+    /// The subtree of node `index`, where each node has the next four as children.
+    fn new(index: usize, size: usize, closure: &dyn Fn() -> Box<dyn Fn(&u64)>) -> Self {
+        let children = (4 * index + 1..=size).take(4);
+        Self(closure(), children.map(|child| Self::new(child, size, closure)).collect())
+    }
+
+    fn walk(&self, event: &u64) {
+        (self.0)(event);
+        self.1.iter().for_each(|child| child.walk(event));
+    }
+}
+
 fn broadcasts() {
-    let columns = ["Nodes", "All listen", "Floor: a list of closures", "One listens", "After a change", "Tick"];
+    let columns = [
+        "Nodes",
+        "All listen",
+        "Floor: a list of closures",
+        "One listens",
+        "After a node came and went",
+        "After a listener did",
+        "Floor: a walk of closures",
+        "Tick",
+    ];
     heading("Logic tree, native: µs for one broadcast or tick", &columns);
-    for size in [100, 10_000] {
+    for size in [100, 1000, 10_000, 100_000] {
         let (tree, sum) = (Tree::new(), Rc::new(Cell::new(0u64)));
         let mut nodes = vec![tree.root().clone()];
-        let mut closures = Vec::<Box<dyn Fn(&u64)>>::new();
         for index in 0..size {
-            let (node, heard, ticked, called) = (nodes[index / 4].add_child(0), sum.clone(), sum.clone(), sum.clone());
+            let (node, heard, ticked) = (nodes[index / 4].add_child(0), sum.clone(), sum.clone());
             node.on_tick(move |_, _| ticked.set(ticked.get() + 1)).listen(0, move |_, event: &u64| {
                 heard.set(heard.get() + event);
                 Flow::Continue
             });
-            closures.push(Box::new(move |event| called.set(called.get() + event)));
             nodes.push(node);
         }
+        let closure = || -> Box<dyn Fn(&u64)> {
+            let called = sum.clone();
+            Box::new(move |event| called.set(called.get() + event))
+        };
+        let (closures, bare) = ((0..size).map(|_| closure()).collect::<Vec<_>>(), Bare::new(0, size, &closure));
         nodes[size].listen(0, |_, _: &u8| Flow::Continue);
         let rounds = 400_000 / size;
         let micros = |work: &dyn Fn()| median_seconds(|| (0..rounds).for_each(|_| work())) * 1e6 / rounds as f64;
@@ -43,7 +71,14 @@ fn broadcasts() {
             nodes[size].add_child(0).detach();
             tree.root().raise(&1u64);
         });
-        println!("| {size} | {all:.2} | {floor:.2} | {one:.3} | {changed:.1} | {:.2} |", micros(&|| tree.tick(0.0)));
+        let rebuilt = micros(&|| {
+            let node = nodes[size].add_child(0);
+            node.listen(0, |_, _: &u64| Flow::Continue);
+            node.detach();
+            tree.root().raise(&1u64);
+        });
+        let (walk, tick) = (micros(&|| black_box(&bare).walk(&1)), micros(&|| tree.tick(0.0)));
+        println!("| {size} | {all:.2} | {floor:.2} | {one:.3} | {changed:.1} | {rebuilt:.1} | {walk:.2} | {tick:.2} |");
     }
 }
 
@@ -78,20 +113,29 @@ fn thread_modes() {
     }
 }
 
-/// Milliseconds from the first client's receipt of each tick to the last's, and between ticks.
+/// When `member` gets its next message of `kind`. It is not decoded: that is the work of each client's own machine.
+fn arrival(member: &mut relay::Client, kind: &ToMember) -> Instant {
+    let tag = encode(kind)[0];
+    while member.0.read().unwrap().into_data().first() != Some(&tag) {}
+    Instant::now()
+}
+
+/// Milliseconds from the first client's receipt of each tick until the last has it and the cameras, and between ticks.
 fn relay_ticks(clients: u64, ticks: usize) -> [Vec<f64>; 2] {
     let relay = relay::Relay::start(Options::default());
     let mut members: Vec<_> = (0..clients).map(|key| relay.join("bench", key).unwrap()).collect();
+    for member in &mut members {
+        member.wait(|message| matches!(message, ToMember::Presenter(_)).then_some(())).unwrap();
+    }
     members[0].send(&ToRoom::Commands(1, Vec::new()));
+    let (tick, cameras) = (ToMember::Advance { to: 0, commands: Vec::new(), check: false }, ToMember::Presence(vec![]));
     let mut rounds = Vec::new();
     for _ in 0..=ticks {
-        let receive = |member: &mut relay::Client| {
-            member.wait(|message| matches!(message, ToMember::Advance { to: 1.., .. }).then(Instant::now))
-        };
-        let times: Vec<Instant> = members.iter_mut().map(|member| receive(member).unwrap()).collect();
-        rounds.push((times[0], times[times.len() - 1]));
         // Everybody's camera moves all the time, which is the worst case.
         members.iter_mut().for_each(|member| assert!(member.send(&ToRoom::Presence(encode(&[0.0f64; 6])))));
+        let times: Vec<_> =
+            members.iter_mut().map(|member| [&tick, &cameras].map(|kind| arrival(member, kind))).collect();
+        rounds.push((times[0][0], times[times.len() - 1][1]));
     }
     let ms = |from: Instant, to: Instant| (to - from).as_secs_f64() * 1e3;
     [
@@ -116,7 +160,7 @@ fn relay_delay() {
     let columns =
         ["Clients", "First to last: median ms", "Worst ms", "Floor: bare sockets, ms", "Period: median ms", "Worst ms"];
     heading("Relay on loopback: 60 ticks, with every camera moving", &columns);
-    for clients in [2, 200] {
+    for clients in [20, 200] {
         let [[spread, worst], [period, longest]] =
             relay_ticks(clients, 60).map(|ms| [0.5, 1.0].map(|share| percentile(ms.clone(), share)));
         println!(

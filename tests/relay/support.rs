@@ -39,7 +39,9 @@ impl Relay {
         let stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        match tungstenite::client(request, stream) {
+        // Each read clears the buffer first, which at the default size would be most of a benchmark's time.
+        let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(16 << 10);
+        match tungstenite::client::client_with_config(request, stream, Some(config)) {
             Ok((socket, _)) => Ok(Client(socket)),
             Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(response))) => {
                 Err(response.status().as_u16())
