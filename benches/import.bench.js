@@ -4,9 +4,8 @@ import { join } from 'node:path';
 import { fromArrayBuffer } from 'geotiff';
 import { PNG } from 'pngjs';
 import { generated } from '../scripts/shell.js';
-import { table, times, withBrowser } from './support/index.js';
+import { medianMs, table, times, withBrowser } from './support/index.js';
 import { buildProgram, inNode, inPage, medians, program, runProcess } from './world/processes.js';
-import { medianMs } from './world/workloads.js';
 
 const folder = join(generated, 'imports');
 const path = (name) => join(folder, name);

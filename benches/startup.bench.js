@@ -1,7 +1,8 @@
 // From navigation to the first terrain, beside a page that draws one WebGL2 triangle; and what that downloads.
 import { downloaded } from '../tests/support/download.js';
 import { barePage, host } from '../tests/support/host.js';
-import { median, table, times, withBrowser } from './support/index.js';
+import { median, medianMs, table, times, withBrowser } from './support/index.js';
+import { runProcess } from './world/processes.js';
 
 const RUNS = 5;
 const VIEWPORT = { width: 800, height: 450 };
@@ -93,6 +94,23 @@ const sizes = await withBrowser(async ({ browser }) => {
   );
   return sizes;
 });
+
+const inNode = (script) => medianMs(() => runProcess(process.execPath, ['--input-type=module', '-e', script]));
+const world = "const { World } = await import('endless-terrain/world'), world = await World.create({ seed: 90210 });";
+const [bare, height, heightmap] = [
+  await inNode(''),
+  await inNode(`${world} world.heightAt(0, 0);`),
+  await inNode(`${world} await world.heightmap({ size: 129 });`),
+];
+const worker = await inNode("import { Worker } from 'node:worker_threads'; new Worker('', { eval: true });");
+table(
+  'A whole Node process',
+  ['It gets', 'ms', 'Floor', 'ms', 'Over floor'],
+  [
+    ['One height', height, 'an empty script', bare, times(height / bare)],
+    ['A heightmap of 129² from the pool', heightmap, 'an empty worker', worker, times(heightmap / worker)],
+  ],
+);
 
 const total = sizes.reduce((sum, [, bytes]) => sum + bytes, 0);
 table(

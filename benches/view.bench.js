@@ -135,6 +135,29 @@ async function changes() {
   return runs;
 }
 
+/** Runs in the page: rows of [call, milliseconds, floor's name, floor's milliseconds] for a settled view. */
+async function calls() {
+  const { medianMs } = await import('/benches/support/timing.js');
+  const pixels = Array.from({ length: 200 }, (_, at) => [(at * 397) % 1280, 400 + ((at * 211) % 320)]);
+  const pickAll = () => pixels.map((pixel) => terrain.pick(...pixel));
+  const [eye, hits] = [terrain.view, pickAll().filter(Boolean)];
+  const castAll = () =>
+    hits.map(({ x, y, z }) =>
+      terrain.world.raycast(eye, [x - eye.x, y - eye.y, z - eye.z], Math.hypot(x - eye.x, y - eye.y, z - eye.z) + 1),
+    );
+  const canvas = Object.assign(document.createElement('canvas'), { width: 1280, height: 720 });
+  canvas.getContext('2d').drawImage(await createImageBitmap(await terrain.toBlob()), 0, 0);
+  return [
+    ['pick', (await medianMs(pickAll)) / pixels.length, 'world.raycast', (await medianMs(castAll)) / hits.length],
+    [
+      'toBlob',
+      await medianMs(() => terrain.toBlob()),
+      "a 2D canvas's toBlob",
+      await medianMs(() => new Promise((done) => canvas.toBlob(done))),
+    ],
+  ];
+}
+
 await withBrowser(async (tools) => {
   table(
     'Flying at 500 m/s, 1280×720, quality="auto"',
@@ -167,6 +190,11 @@ await withBrowser(async (tools) => {
       row('Time of day', 'light'),
       row('Seed', 'seed'),
     ],
+  );
+  table(
+    "The element's calls, on that view",
+    ['Call', 'ms', 'Floor', 'ms', 'Over floor'],
+    (await page.evaluate(calls)).map(([call, ms, floor, least]) => [call, ms, floor, least, times(ms / least)]),
   );
   await page.close();
 });

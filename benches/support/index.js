@@ -4,6 +4,7 @@ import { buildModule } from '../../scripts/wasm.js';
 import { launchOptions } from '../../tests/support/chromium.js';
 import { pageHtml, publish, serve } from '../../tests/support/server.js';
 
+export * from './timing.js';
 export { pageHtml, publish, serve };
 
 /**
@@ -37,25 +38,6 @@ export function buildPeer(example, features, { threads = false } = {}) {
   const name = threads ? `${example}-threads` : example;
   buildModule(name, { example, features, threads });
   return { glue: `/build/wasm/${name}/${name}.js`, wasm: `/build/wasm/${name}/${name}_bg.wasm` };
-}
-
-/** The value that `fraction` of the samples do not exceed. */
-export function percentile(samples, fraction) {
-  const sorted = [...samples].sort((a, b) => a - b);
-  return sorted[Math.max(0, Math.ceil(fraction * sorted.length) - 1)];
-}
-
-export const median = (samples) => percentile(samples, 0.5);
-
-/** The median milliseconds of `await work(run)`, after one call to warm up. */
-export async function medianMs(work, runs = 5) {
-  const times = [];
-  for (let run = 0; run <= runs; run++) {
-    const start = performance.now();
-    await work(run);
-    times.push(performance.now() - start);
-  }
-  return median(times.slice(1));
 }
 
 /** A number to three significant digits, or as a whole number if it has more. */

@@ -1,18 +1,9 @@
 // What is timed, written once for a page and for Node.
+import { medianMs } from '../support/timing.js';
 
 let fresh = 0;
 /** Coordinates that no call has used. */
 const somewhere = () => ({ x: 12_345 + 7001 * ++fresh, z: -54_321 + 3001 * (fresh % 17) });
-
-export async function medianMs(work, runs = 5) {
-  const times = [];
-  for (let run = 0; run <= runs; run++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return times.slice(1).sort((a, b) => a - b)[runs >> 1];
-}
 
 /** Microseconds a call, timed over `count` calls because a page's clock is coarse. */
 const eachUs = async (count, call) =>
