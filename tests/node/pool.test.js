@@ -32,6 +32,13 @@ test('jobs run on worker threads, which keep the process alive only while they w
   assert.deepEqual({ pool, workers, started }, { pool: 'workers', workers: 2, started: 2 });
 });
 
+test('no timer holds the process once the work is done', async () => {
+  await statsAfter(`
+    await check();
+    await new Promise(setImmediate);
+    if (process.getActiveResourcesInfo().includes('Timeout')) throw new Error('a timer is left');`);
+});
+
 test('jobs run again when a thread is terminated', async () => {
   const { pool, failed, restarts } = await statsAfter(`
     await check();

@@ -159,7 +159,7 @@ impl Drop for Pool {
         if self.0.handles.get() == 0 {
             use super::web::host::{Wait, later};
             let (inner, linger_ms) = (self.0.clone(), self.0.state.borrow().platform().linger_ms);
-            later(Wait::IdleTimer(linger_ms), Box::new(|| drop(inner)));
+            later(Wait::Timer(linger_ms), Box::new(|| drop(inner)));
         }
     }
 }

@@ -61,16 +61,14 @@ let channel;
  * @param {(argument: number) => void} callback
  * @param {number} argument
  * @param {number} delayMs negative for a microtask; 0 for the next task, which a hidden tab does not slow down
- * @param {boolean} keepsAlive whether Node's process should wait for a timer
  */
-export function callLater(callback, argument, delayMs, keepsAlive) {
+export function callLater(callback, argument, delayMs) {
   const call = () => callback(argument);
   if (delayMs < 0) {
     // Cheaper than `queueMicrotask`, which leaves the JavaScript engine.
     Promise.resolve().then(call);
   } else if (delayMs > 0) {
-    const timer = setTimeout(call, delayMs);
-    if (!keepsAlive) Object(timer).unref?.();
+    Object(setTimeout(call, delayMs)).unref?.();
   } else if ('setImmediate' in globalThis && 'process' in globalThis) {
     // An open port would keep Node's process alive.
     Object(globalThis).setImmediate(call);

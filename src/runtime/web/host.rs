@@ -14,7 +14,7 @@ extern "C" {
     pub fn request(this: &FrameTimer, wants_frame: bool, within_ms: f64);
 
     #[wasm_bindgen(js_name = callLater)]
-    fn call_later(callback: &JsValue, argument: f64, delay_ms: f64, keeps_alive: bool);
+    fn call_later(callback: &JsValue, argument: f64, delay_ms: f64);
 
     #[wasm_bindgen(js_name = failureOf)]
     fn failure_of(body: &mut dyn FnMut()) -> Option<String>;
@@ -42,10 +42,8 @@ pub enum Wait {
     Microtask,
     /// A turn of the event loop. Unlike a timer, it is not slowed in a hidden tab.
     Task,
-    /// Milliseconds.
+    /// Milliseconds, for which Node's process does not stay alive.
     Timer(f64),
-    /// Milliseconds, for which Node's process need not stay alive.
-    IdleTimer(f64),
 }
 
 type Deferred = Box<dyn FnOnce()>;
@@ -69,13 +67,12 @@ pub fn later(wait: Wait, call: Deferred) {
         deferred[index] = Some(call);
         index
     });
-    let (delay_ms, keeps_alive) = match wait {
-        Wait::Microtask => (-1.0, true),
-        Wait::Task => (0.0, true),
-        Wait::Timer(ms) => (ms, true),
-        Wait::IdleTimer(ms) => (ms, false),
+    let delay_ms = match wait {
+        Wait::Microtask => -1.0,
+        Wait::Task => 0.0,
+        Wait::Timer(ms) => ms,
     };
-    RUN_DEFERRED.with(|run| call_later(run, index as f64, delay_ms, keeps_alive));
+    RUN_DEFERRED.with(|run| call_later(run, index as f64, delay_ms));
 }
 
 /// Calls `body` and gives the text of the exception, trap or panic that ended it, if any.

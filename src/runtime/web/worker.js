@@ -128,6 +128,11 @@ export class Child {
     this.#worker?.postMessage(message, transferables(message));
   }
 
+  /** @param {boolean} isAwaited whether Node's process should stay alive for it */
+  hold(isAwaited) {
+    Object(this.#worker)[isAwaited ? 'ref' : 'unref']?.();
+  }
+
   end() {
     this.#ended = true;
     this.#worker?.terminate();

@@ -14,6 +14,9 @@ extern "C" {
     fn post(this: &Child, message: &Array);
 
     #[wasm_bindgen(method)]
+    fn hold(this: &Child, is_awaited: bool);
+
+    #[wasm_bindgen(method)]
     fn end(this: &Child);
 
     /// Sends `message` to whoever started this worker, transferring the `ArrayBuffer`s and ports in it.
@@ -80,6 +83,11 @@ impl WasmWorker {
     /// Sends `message`, transferring the `ArrayBuffer`s and ports in it.
     pub fn post(&self, message: &Array) {
         self.child.post(message);
+    }
+
+    /// Says whether Node's process should stay alive for this worker.
+    pub(crate) fn hold(&self, is_awaited: bool) {
+        self.child.hold(is_awaited);
     }
 }
 

@@ -101,6 +101,9 @@ impl Link for Rc<Watched> {
     }
 
     fn expect(&self, answers: bool, patiently: bool) {
+        if answers != (self.limit.get() > 0) {
+            self.worker.hold(answers);
+        }
         self.limit.set(match (answers, self.has_spoken.get(), patiently) {
             (false, ..) => 0,
             (true, false, _) => TICKS_OF_PATIENCE.max((START_PATIENCE_MS / self.tick_ms) as u32),
@@ -133,7 +136,6 @@ impl Watched {
             .tell(wire::decode(&message).map_or_else(|| News::Died("it runs another version".into()), News::Replies));
     }
 
-    /// The timer also keeps Node's process alive for as long as answers are owed, and no longer.
     fn keep_ticking(self: &Rc<Self>) {
         if self.limit.get() > 0 && !self.ticking.replace(true) {
             let watched = Rc::downgrade(self);
