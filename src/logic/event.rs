@@ -59,10 +59,10 @@ impl Node {
     /// The listeners of a whole subtree hear an event by falling `priority`, then in the tick order of their nodes,
     /// and then in the order in which they were added. A listener may raise events, even the one that it is hearing.
     pub fn listen<E: Any>(&self, priority: i32, listener: impl Fn(&Node, &E) -> Flow + 'static) -> ListenerId {
-        let callback = move |node: &Node, event: &dyn Any| match event.downcast_ref() {
-            Some(event) => listener(node, event),
-            None => Flow::Continue,
-        };
+        // SAFETY: only `broadcast` calls this, on the audience of the event's own `TypeId`, which holds no listener to
+        // another type. Checking again would take a second virtual call for each listener.
+        let callback =
+            move |node: &Node, event: &dyn Any| listener(node, unsafe { &*std::ptr::from_ref(event).cast() });
         let (id, event) = (ListenerId(Moment::next()), TypeId::of::<E>());
         self.add_listener(Rc::new(Listener { id, event, priority, removed: Cell::new(false), callback }));
         id
