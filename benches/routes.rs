@@ -111,9 +111,8 @@ fn main() {
             let (median, theirs) = (percentile(found.clone(), 0.5), percentile(peer, 0.5));
             let [speed_up, median, worst, refusal, theirs] =
                 [theirs / median, median, percentile(found, 1.0), percentile(refused, 1.0), theirs].map(shown);
-            println!(
-                "| {preset} | {kilometres} | {count} | {median} | {worst} | {refusal} | {floor:.2} | {exactly} | {theirs} | {speed_up} |"
-            );
+            print!("| {preset} | {kilometres} | {count} | {median} | {worst} | {refusal} | {floor:.2} ");
+            println!("| {exactly} | {theirs} | {speed_up} |");
         }
     }
     println!();

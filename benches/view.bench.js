@@ -35,7 +35,7 @@ function mainThread(trace) {
   return { wall: frames.map((frame) => frame.wall), cpu: frames.map((frame) => frame.cpu), longest };
 }
 
-/** Runs in the page: the least that a flight does. A triangle keeps the renderer busy, and a worker gets as many jobs. */
+/** Runs in the page: the least that a flight does. A triangle keeps the renderer busy, and a worker has jobs. */
 function bareFlight() {
   const gl = Object.assign(document.body.appendChild(document.createElement('canvas')), {
     width: 480,

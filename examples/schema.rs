@@ -1,5 +1,5 @@
-//! Writes what the package takes from Rust: `schema SCHEMA.json SETTINGS.d.ts FORMATS.js`. Those are the JSON Schema and
-//! the TypeScript types of the world settings, and the limits of files.
+//! Writes what the package takes from Rust: `schema SCHEMA.json SETTINGS.d.ts FORMATS.js`. Those are the JSON Schema
+//! and the TypeScript types of the world settings, and the limits of files.
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -14,7 +14,8 @@ const DEFERRED = [
   // `World`'s queries and requests, and the jobs behind them.
   /terrain::(products::(jobs|region|channels)|route)|World>::(raycast|heights_by_cell)|Viewer>::cast/,
   /web::world::(requests|stream|WorldCore>::(sample|props|route))/,
-  /^worldcore_(?!settings|heightAt|seaLevel)|^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
+  /^worldcore_(?!settings|heightAt|seaLevel)/,
+  /^(streamlayout_|request_|region|expandSettings|viewer_(pick|project|setOutline))/,
   // Settings that no preset uses, changes to settings, and errors in them.
   /terrain::(field::(image|falloff)|noise::library|settings::(update::(apply|seed_alone)|references::explain))/,
   /draft_setRaster|World>::same_ground|Batch>::for_each_sample/,

@@ -1,10 +1,10 @@
 //! Typed events and their listeners.
 
-use super::node::{Inner, Moment, Node};
+use super::node::{Moment, Node};
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 /// What becomes of an event after a listener has heard it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,20 +37,30 @@ struct Listener<F: ?Sized = dyn Fn(&Node, &dyn Any) -> Flow> {
 /// stands for the subtree's root, which holds this list and would otherwise keep itself alive.
 type Audience = Rc<Vec<(Option<Node>, Rc<Listener>)>>;
 
-type Deferred = (Weak<Inner>, Box<dyn Any>);
+/// An event that waits for the next tick.
+struct Deferred {
+    raised_at: Moment,
+    event: Box<dyn Any>,
+}
 
 thread_local! {
-    /// The events that wait for their node's next tick, oldest first. With one list for the thread, a tick need not ask
-    /// each of its nodes, and an event follows its node into another tree.
-    static DEFERRED: RefCell<Vec<Deferred>> = const { RefCell::new(Vec::new()) };
+    /// How many there are on this thread. While there is none, a tick need not ask each of its nodes.
+    static WAITING: Cell<usize> = const { Cell::new(0) };
+}
+
+impl Drop for Deferred {
+    fn drop(&mut self) {
+        WAITING.set(WAITING.get() - 1);
+    }
 }
 
 /// One node's share of the event system.
 #[derive(Default)]
 pub(super) struct Events {
     listeners: RefCell<Vec<Rc<Listener>>>,
-    /// Each is kept until one of its listeners comes, goes or moves, so a broadcast costs nothing for nodes that do not listen.
+    /// Each is kept until one of its listeners comes, goes or moves, so nodes that do not listen cost nothing.
     audiences: RefCell<Vec<(TypeId, Audience)>>,
+    deferred: RefCell<Vec<Deferred>>,
 }
 
 impl Node {
@@ -86,25 +96,19 @@ impl Node {
 
     /// Broadcasts `event` at the start of this node's next tick. Such events keep the order in which they were raised.
     pub fn raise_next<E: Any>(&self, event: E) {
-        self.defer(Box::new(event));
-    }
-
-    fn defer(&self, event: Box<dyn Any>) {
-        DEFERRED.with_borrow_mut(|deferred| deferred.push((Rc::downgrade(&self.0), event)));
+        WAITING.set(WAITING.get() + 1);
+        self.0.events.deferred.borrow_mut().push(Deferred { raised_at: Moment::next(), event: Box::new(event) });
     }
 
     /// Broadcasts the events that wait for this subtree's nodes. All are chosen before any listener can move a node.
     pub(super) fn deliver_deferred(&self) {
         let mut due = Vec::new();
-        for (node, event) in DEFERRED.take() {
-            match node.upgrade().map(Node) {
-                Some(node) if node.lineage().any(|above| above == *self) => due.push((node, event)),
-                Some(node) => node.defer(event),
-                None => {}
-            }
+        if WAITING.get() > 0 {
+            self.walk(&mut |node| due.extend(node.0.events.deferred.take().into_iter().map(|one| (node.clone(), one))));
         }
-        for (node, event) in due {
-            node.broadcast(&*event);
+        due.sort_unstable_by_key(|(_, deferred)| deferred.raised_at);
+        for (node, deferred) in due {
+            node.broadcast(&*deferred.event);
         }
     }
 

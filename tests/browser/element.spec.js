@@ -106,6 +106,25 @@ test('changes given as objects add up, until a preset starts again', async ({ pa
   expect(await settingsOf(terrain)).toEqual({ ...classic, seed: 6 });
 });
 
+test('changes that build on each other outlast a new seed', async ({ page, open }) => {
+  await open(widget());
+  const terrain = await settled(page);
+  for (const changes of [
+    { 'layers.1': { scale: 50 } },
+    { 'layers.2': { scale: 20 } },
+    { 'layers.1.scale': 60 },
+    { materials: [{ name: 'heath' }], props: [{ material: 'heath' }] },
+    { materials: [{ name: 'moss' }] },
+  ]) {
+    await terrain.evaluate((element, changes) => element.update(changes), changes);
+    await settled(page);
+  }
+  const before = await settingsOf(terrain);
+  expect(before).toMatchObject({ layers: [{}, { scale: 60 }, { scale: 20 }], props: [] });
+  await set(terrain, { seed: 5 });
+  expect(await settingsOf(terrain)).toEqual({ ...before, seed: 5 });
+});
+
 test('too many workers is an error in the attribute, and the view still comes', async ({ page, open }) => {
   await recordEvents(page);
   await open(widget({ workers: 300 }));

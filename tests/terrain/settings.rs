@@ -164,6 +164,7 @@ fn new_materials_drop_the_props_that_stood_on_the_old() {
     assert!(update(&alpine, &format!("{{ {materials} }}")).unwrap().props.is_empty());
     let named = format!(r#"{{ {materials}, "props": [{{ "material": "forest" }}] }}"#);
     assert!(update(&alpine, &named).unwrap_err().starts_with("props.0.material"));
+    assert!(update(&alpine, &format!(r#"{{ {materials}, "props.0.material": "mos" }}"#)).is_err());
 }
 
 #[wasm_bindgen_test(unsupported = test)]

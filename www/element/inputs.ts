@@ -15,10 +15,19 @@ function leaves([path, value]: Change, depth = 0): Change[] {
   return fields.flatMap(([name, field]) => leaves([`${path}.${name}`, field], depth + 1));
 }
 
-/** `earlier` without what `later` undoes, and then `later`. A preset keeps only the seed. */
+/**
+ * Changes that do what `earlier` and then `later` do. One that undoes others takes the first one's place, because a
+ * list grows only in order. A preset keeps only the seed.
+ */
 function followedBy(earlier: Change[], later: Change[]): Change[] {
-  const paths = new Set(later.map(([path]) => path));
-  return [...earlier.filter(([path]) => !paths.has(path) && (path === 'seed' || !paths.has('preset'))), ...later];
+  let all = later.some(([path]) => path === 'preset') ? earlier.filter(([path]) => path === 'seed') : earlier;
+  for (const change of later) {
+    const [path, value] = change;
+    const undoes = ([other]: Change) => `${other}.`.toLowerCase().startsWith(`${path}.`.toLowerCase());
+    const first = value?.constructor === Object ? undefined : all.find(undoes);
+    all = first ? all.flatMap((one) => (one === first ? [change] : undoes(one) ? [] : [one])) : [...all, change];
+  }
+  return all;
 }
 
 /**
@@ -68,9 +77,9 @@ export class Inputs {
     );
   }
 
-  /** What `applied` will be once the pending changes have joined it. */
-  allChanges(): Change[] {
-    return followedBy(this.applied, this.pending);
+  /** What `applied` would be after `changes`. */
+  appliedWith(changes: Change[]): Change[] {
+    return followedBy(this.applied, changes);
   }
 
   /** `view` as an object, for reading it back before the engine has loaded. */

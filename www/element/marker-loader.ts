@@ -8,8 +8,11 @@ export function markerLoader(stage: Stage): void {
     if (wanted || !stage.host.querySelector('terrain-marker')) return;
     let started = false;
     wanted = true;
+    const script = import('./markers.ts');
+    // A failure is reported where it is awaited, once the rest of the engine has come.
+    script.catch(() => {});
     await stage.withRest(async () => {
-      const { markers } = await import('./markers.ts');
+      const { markers } = await script;
       if (!stage.signal.aborted) markers(stage, layer);
       started = true;
     });

@@ -123,15 +123,18 @@ export class WorldSource {
     const { inputs, viewer, shell } = this.#stage;
     const [before, overriddenBefore] = [this.world, this.#overridden];
     const pending = inputs.pending;
-    const all = inputs.allChanges();
     this.#changed = false;
 
-    const changed = await this.#tryChanges(base, base === before ? pending : all, signal);
+    const changed = await this.#tryChanges(base, base === before ? pending : inputs.appliedWith(pending), signal);
     const world = changed ?? base;
     const overridden = await this.#tryChanges(world, Object.entries(this.#override), signal);
     if (!signal.aborted) {
       inputs.pending = inputs.pending.filter((change) => !pending.includes(change));
-      if (changed) inputs.applied = all;
+      if (changed) {
+        // New materials may have dropped props, which laying all changes at once over a new seed would not do.
+        const dropped = pending.some(([path]) => path === 'materials');
+        inputs.applied = inputs.appliedWith(dropped ? [...pending, ['props', changed.settings.props]] : pending);
+      }
       [this.world, this.#overridden, this.#reloading] = [world, overridden, false];
       viewer.setWorld((overridden ?? world).core);
       this.#stage.notify('ground');

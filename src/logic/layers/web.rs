@@ -160,7 +160,8 @@ impl Drop for Driver {
 }
 
 impl<A: App> Layers<A> {
-    /// Starts `app`, which then runs by itself. If a worker cannot start or dies, a [`LayerError`] is raised on the root.
+    /// Starts `app`, which then runs by itself. If a worker cannot start or dies, a [`LayerError`] is raised on the
+    /// root.
     pub fn start(app: &A, threading: impl Into<Threading>) -> Result<Self, LayerError> {
         let threading = threading.into();
         let mut ports: [[Option<MessagePort>; 3]; 3] = Default::default();

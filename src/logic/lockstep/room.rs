@@ -51,7 +51,8 @@ struct Member {
 
 /// Orders commands, issues ticks, compares hashes and brings joiners up to date.
 ///
-/// Its owner calls [`Room::step`] once every [`TICK`](super::TICK), and sends [`Room::take_deliveries`] after each call.
+/// Its owner calls [`Room::step`] once every [`TICK`](super::TICK), and sends [`Room::take_deliveries`] after each
+/// call.
 #[derive(Default)]
 pub struct Room {
     limits: RoomLimits,

@@ -99,8 +99,8 @@ impl Waiters {
         self.timers.back().map_or(f64::INFINITY, |timer| timer.deadline)
     }
 
-    /// Sets or clears a sleep's timer, and gives the old one. Drop that only after the borrow has ended: dropping a waker
-    /// can drop its task, and with it another `Sleep`.
+    /// Sets or clears a sleep's timer, and gives the old one. Drop that only after the borrow has ended: dropping a
+    /// waker can drop its task, and with it another `Sleep`.
     #[inline(never)]
     fn set(&mut self, sleep: &Sleep, waker: Option<Waker>) -> Option<Timer> {
         let place = self.find(sleep);

@@ -106,11 +106,10 @@ pub struct Settings(Arc<(Fields, Value)>);
 impl Settings {
     /// Merges `given` over its preset, fills in defaults and validates the result.
     pub fn from_value(given: &Value) -> Result<Self, SettingsError> {
-        Self::expanded(given, given)
+        Self::expanded(given, given.get("materials").is_some() && given.get("props").is_none())
     }
 
-    /// `written` is the part of `given` that its author has just written.
-    fn expanded(given: &Value, written: &Value) -> Result<Self, SettingsError> {
+    fn expanded(given: &Value, drops_orphans: bool) -> Result<Self, SettingsError> {
         // First, because a newer file would otherwise be refused for some field that this release does not know.
         if let Some(version @ &Value::Number(number)) = given.get("version")
             && number > f64::from(VERSION)
@@ -118,7 +117,7 @@ impl Settings {
             return Err(expand::refusal("version", "1, the newest that this endless-terrain reads", version));
         }
         let mut value = expand::expand(&Fields::KIND, Some(given), Some(&presets::base_of(given)?), "")?;
-        if written.get("materials").is_some() && written.get("props").is_none() {
+        if drops_orphans {
             drop_orphan_props(&mut value)?;
         }
         let fields = Fields::read(&value);
@@ -155,7 +154,9 @@ impl Settings {
         for (path, change) in changes.entries() {
             update::apply(&mut value, path, change)?;
         }
-        Self::expanded(&value, changes)
+        let is_of_props =
+            |(path, _): &(String, Value)| path.get(..5).is_some_and(|top| top.eq_ignore_ascii_case("props"));
+        Self::expanded(&value, changes.get("materials").is_some() && !changes.entries().iter().any(is_of_props))
     }
 
     /// Every setting spelled out. It names no preset, so it gives the same world whatever becomes of the presets.

@@ -148,7 +148,8 @@ impl PilotHandle {
         Ok(journey(&|done| self.pilot.walk_to(goal, if by_user { Source::User } else { Source::Script }, done)))
     }
 
-    /// Takes `{ view, fly, hold }` for each stop. A faulty one is left out, and its error takes its place in the result.
+    /// Takes `{ view, fly, hold }` for each stop. A faulty one is left out, and its error takes its place in the
+    /// result.
     #[wasm_bindgen(js_name = setStops, unchecked_return_type = "(string | undefined)[]")]
     pub fn set_stops(&self, stops: Array) -> Array {
         let (mut sound, errors) = (Vec::new(), Array::new());
