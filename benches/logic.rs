@@ -8,7 +8,7 @@ use endless_terrain::cli::relay::Options;
 use endless_terrain::logic::lockstep::protocol::{ToMember, ToRoom, decode, encode};
 use endless_terrain::logic::lockstep::{Lockstep, Notice, Server, Session, Simulation};
 use endless_terrain::logic::{Flow, Mode, Tree};
-use endless_terrain::sim::travellers::{SavedSession, Travellers};
+use endless_terrain::sim::travellers::{Command, Point, SavedSession, Task, Travellers};
 use std::cell::Cell;
 use std::hint::black_box;
 use std::io::{Read, Write};
@@ -79,6 +79,23 @@ fn broadcasts() {
         });
         let (walk, tick) = (micros(&|| black_box(&bare).walk(&1)), micros(&|| tree.tick(0.0)));
         println!("| {size} | {all:.2} | {floor:.2} | {one:.3} | {changed:.1} | {rebuilt:.1} | {walk:.2} | {tick:.2} |");
+    }
+}
+
+fn crowds() {
+    heading("Adding and ordering travellers, then 100 ticks, native", &["Travellers", "ms", "Saved state, kB"]);
+    for count in [400, 4000] {
+        let mut bytes = 0;
+        let time = median_seconds(|| {
+            let mut crowd = Travellers::default();
+            for id in 0..count {
+                crowd.apply(Command::Add { id, at: Point(id as i64 * 1000, 0), stride: 500, color: [0; 3] });
+                crowd.apply(Command::Order { id, tasks: vec![Task::walk(&[[0.0, 900.0]])], queue: false });
+            }
+            (0..100).for_each(|_| crowd.step());
+            bytes = encode(&crowd).len();
+        });
+        println!("| {count} | {:.1} | {} |", time * 1e3, bytes / 1000);
     }
 }
 
@@ -172,6 +189,7 @@ fn relay_delay() {
 
 fn main() {
     broadcasts();
+    crowds();
     thread_modes();
     relay_delay();
 }
