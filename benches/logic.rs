@@ -45,7 +45,7 @@ fn broadcasts() {
         "Tick",
     ];
     heading("Logic tree, native: µs for one broadcast or tick", &columns);
-    for size in [100, 1000, 10_000, 100_000] {
+    for size in [100, 1000, 10_000, 100_000, 1_000_000] {
         let (tree, sum) = (Tree::new(), Rc::new(Cell::new(0u64)));
         let mut nodes = vec![tree.root().clone()];
         for index in 0..size {
@@ -62,7 +62,7 @@ fn broadcasts() {
         };
         let (closures, bare) = ((0..size).map(|_| closure()).collect::<Vec<_>>(), Bare::new(0, size, &closure));
         nodes[size].listen(0, |_, _: &u8| Flow::Continue);
-        let rounds = 400_000 / size;
+        let rounds = 400_000_usize.div_ceil(size);
         let micros = |work: &dyn Fn()| median_seconds(|| (0..rounds).for_each(|_| work())) * 1e6 / rounds as f64;
         let all = micros(&|| _ = tree.root().raise(&1u64));
         let floor = micros(&|| black_box(&closures).iter().for_each(|closure| closure(&1)));

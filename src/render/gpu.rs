@@ -9,6 +9,7 @@ use super::props::Cards;
 use super::strokes::StrokeBuffer;
 use super::terrain::Mesh;
 use super::{Frame, Gl, grain};
+use crate::stream::Finish;
 
 /// Each part is made when it is first drawn with.
 pub struct Gpu {
@@ -49,8 +50,12 @@ impl Gpu {
     }
 
     /// Gives the shaders what `frame.glsl` declares.
-    pub(super) fn set_frame(&self, frame: &Frame) {
+    pub(super) fn set_frame(&self, frame: &Frame, finish: Finish) {
         self.grain.get_or_init(|| grain::texture(&self.gl, self.is_software)).bind(Unit::Grain);
+        // Blending two of the grain's levels takes a tenth of a quick picture's time in software.
+        let filter =
+            if self.is_software && !finish.rich { Gl::LINEAR_MIPMAP_NEAREST } else { Gl::LINEAR_MIPMAP_LINEAR };
+        self.gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, filter as i32);
         self.gl.bind_buffer(Gl::UNIFORM_BUFFER, Some(&self.frame));
         self.gl.buffer_data_with_u8_array(Gl::UNIFORM_BUFFER, bytemuck::bytes_of(frame), Gl::DYNAMIC_DRAW);
     }

@@ -38,7 +38,6 @@ pub fn texture(gl: &Gl, is_software: bool) -> Texture {
         pixels.push([byte(soft[index]), byte(east), byte(south), byte(broken[index])]);
     }
     let texture = Texture::upload(gl, SIDE, &pixels.as_flattened().into());
-    gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, Gl::LINEAR_MIPMAP_LINEAR as i32);
     // A software renderer pays for each extra sample.
     if !is_software && gl.get_extension("EXT_texture_filter_anisotropic").is_ok_and(|found| found.is_some()) {
         gl.tex_parameteri(Gl::TEXTURE_2D, MAX_ANISOTROPY, 8);

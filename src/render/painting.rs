@@ -80,7 +80,7 @@ impl Painting {
     #[inline(never)]
     fn resume(&self, gpu: &Gpu, [red, green, blue, alpha]: [f32; 4]) {
         self.target.bind();
-        gpu.set_frame(&self.subject.frame);
+        gpu.set_frame(&self.subject.frame, self.subject.finish);
         let reflection = self.reflection.as_ref().and_then(|reflection| reflection.target.texture.as_ref());
         reflection.unwrap_or(&self.subject.regions).bind(Unit::Aside);
         if self.step == 0 {

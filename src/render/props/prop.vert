@@ -56,7 +56,7 @@ void main() {
     if (float(prop) >= chunk[2].x || (int(chunk[2].y) >> quadrant & 1) == 0) size = 0.;
 
     vec3 crown = CROWNS[min(kind, 4)];
-    vec3 ground = picture(own, uv, 0.).rgb;
+    vec3 ground = picture(own, texelSize(own), uv, 0.).rgb;
     vec3 color = paint.rgb * paint.rgb * (kind < 4 ? 1.2 : 1.);
     color = mix(color, min(ground * ground * 1.2, color * 2.), remote * .6);
 
@@ -70,7 +70,7 @@ void main() {
     card = vec4(corner, crown.z * smoothstep(.2, .7, rise.y), kind == 4 ? .35 : 1.);
     grainAt = corner * extent / crown.y * .08 + random(seed).yz;
     float lit = what.w * cloudShadow(foot);
-    float open = picture(own, uv, 1.).w * .5 + .4;
+    float open = picture(own, texelSize(own), uv, 1.).w * .5 + .4;
     vec3 normal = vec3(0.);
     float grown = 0.;
 #ifdef NEAR

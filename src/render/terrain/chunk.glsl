@@ -26,7 +26,11 @@ float morphAt(vec2 at) {
     return clamp((remoteness(at) - morphStart) / (1. - morphStart), chunk[1].z, 1.);
 }
 
+vec2 texelSize(sampler2D of) {
+    return 1. / vec2(textureSize(of, 0));
+}
+
 // Picture 0 is colour and rockiness. Picture 1 is the normal's x and z, sunlight, and open sky.
-vec4 picture(sampler2D from, vec2 uv, float which) {
-    return textureLod(from, (uv * 128. + vec2(.5, .5 + which * 129.)) / vec2(textureSize(from, 0)), 0.);
+vec4 picture(sampler2D from, vec2 texel, vec2 uv, float which) {
+    return textureLod(from, (uv * 128. + vec2(.5, .5 + which * 129.)) * texel, 0.);
 }

@@ -6,6 +6,8 @@ centroid out vec4 place;
 // w: sunlight left by the clouds.
 out vec4 spot;
 out vec4 fog;
+// The size of a texel of the chunk, and of its parent. A software renderer is slow to ask for each pixel.
+flat out vec4 texels;
 #ifndef RICH
 out vec4 mirror;
 #endif
@@ -23,6 +25,7 @@ void main() {
     // which keeps the shadows on the water in their place.
     float drawn = max(height, seaLevel - .5 - length(at) * .006) - vertex.z * chunk[0].w;
 
+    texels = vec4(texelSize(own), texelSize(parent));
     place = vec4(uv, morph, height);
     spot.xyz = vec3(at.x, drawn - altitude, at.y);
     spot.w = cloudShadow(spot.xyz);

@@ -2,6 +2,7 @@
 centroid in vec4 place;
 in vec4 spot;
 in vec4 fog;
+flat in vec4 texels;
 out vec4 result;
 
 // The middle of the mesh triangle that holds a place.
@@ -20,7 +21,7 @@ vec4 surface(float which) {
         above = facet(above);
     }
 #endif
-    return mix(picture(own, uv, which), picture(parent, above, which), place.z);
+    return mix(picture(own, texels.xy, uv, which), picture(parent, texels.zw, above, which), place.z);
 }
 
 vec3 normalOf(vec4 shape) {
