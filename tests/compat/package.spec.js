@@ -1,7 +1,6 @@
 // The slower ways to take the npm package.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'vite';
 import { cargoTarget, root } from '../../scripts/shell.js';
 import { appFiles, expectApp } from '../support/app.js';
 import { expect, test } from '../support/index.js';
@@ -39,6 +38,7 @@ test('installs from a git URL, which builds the last commit from source', async 
   app.write(appFiles());
   // npm builds in a clone of its own. With this target folder, later runs find the dependencies compiled.
   app.run('npm', ['install', `git+${pathToFileURL(root)}`], { CARGO_TARGET_DIR: join(cargoTarget, 'git-install') });
-  await build({ root: app.folder, logLevel: 'warn' });
+  // In this process, a build would leave NODE_ENV at production for the dev servers of later tests.
+  app.run(join(root, 'node_modules/.bin/vite'), ['build']);
   await withSite(app.path('dist'), (url) => expectApp(page, url));
 });
