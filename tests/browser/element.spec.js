@@ -272,3 +272,13 @@ test('toBlob gives the picture, also of a lazy widget off screen', async ({ page
   expect(picture.width / picture.height).toBeCloseTo(16 / 9, 1);
   expect(coloursOfGround(picture)).toBeGreaterThan(8);
 });
+
+test('toBlob rejects once drawing has failed', async ({ page, open }) => {
+  await page.addInitScript(() => {
+    WebGL2RenderingContext.prototype.compileShader = () => {};
+  });
+  await open(widget());
+  const terrain = page.locator('endless-terrain');
+  expect(await failureOf(terrain)).toMatchObject({ code: 'render' });
+  expect(await terrain.evaluate((element) => element.toBlob().catch(({ code }) => code))).toBe('render');
+});
