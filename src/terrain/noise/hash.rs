@@ -50,3 +50,9 @@ pub fn fold<H: Hash>(hash: H) -> H {
 pub fn corner<H: Hash>(column: H, row: H) -> H {
     (column ^ row).times(CORNER_MULTIPLIER)
 }
+
+/// The hashes of a cell's north-west, north-east, south-west and south-east corners, from those of its sides.
+#[inline(always)]
+pub fn cell_corners<H: Hash>([west, east]: [H; 2], [north, south]: [H; 2]) -> [H; 4] {
+    [corner(west, north), corner(east, north), corner(west, south), corner(east, south)]
+}

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Sub};
 
-use super::hash::{self, corner, derive, unit};
+use super::hash::{self, cell_corners, derive, unit};
 use super::lanes::{Floats, LANES, Words, round_to_word, splat, split};
 use super::vector::Doubles;
 
@@ -135,8 +135,7 @@ impl Lattice {
 
     #[inline(always)]
     fn hash_corners(&self, col: Words, row: Words) -> [Words; 4] {
-        let ([west, east], [north, south]) = (self.hash_lines(0, col), self.hash_lines(1, row));
-        [corner(west, north), corner(east, north), corner(west, south), corner(east, south)]
+        cell_corners(self.hash_lines(0, col), self.hash_lines(1, row))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::fractal::Octave;
 use super::gradient::{Corners, value_within};
-use super::hash::{corner, line_each};
+use super::hash::{cell_corners, line_each};
 use super::lanes::{Floats, LANES, Words};
 use super::lattice::divide;
 use super::vector::Doubles;
@@ -42,14 +42,10 @@ impl LoneFbm {
     pub fn at(&self, x: f64, z: f64) -> f32 {
         let mut sum = 0.0;
         for stack in &self.stacks {
-            let (([west, east], x), ([north, south], z)) = (stack.locate(0, x), stack.locate(1, z));
-            let around = [
-                self.corners.at(corner(west, north)),
-                self.corners.at(corner(east, north)),
-                self.corners.at(corner(west, south)),
-                self.corners.at(corner(east, south)),
-            ];
-            for value in value_within(self.corners, &around, x, z, Floats::from_array(stack.gains)).as_array() {
+            let ((cols, x), (rows, z)) = (stack.locate(0, x), stack.locate(1, z));
+            let (hashes, kind) = (cell_corners(cols, rows), self.corners);
+            let around = [kind.at(hashes[0]), kind.at(hashes[1]), kind.at(hashes[2]), kind.at(hashes[3])];
+            for value in value_within(kind, &around, x, z, Floats::from_array(stack.gains)).as_array() {
                 sum += value;
             }
         }
@@ -63,7 +59,7 @@ impl Stack {
     fn locate(&self, axis: usize, coordinate: f64) -> ([Words; 2], Floats) {
         let (cell, fraction) =
             divide(Doubles::from_array(self.frequencies) * coordinate + Doubles::from_array(self.shifts[axis]));
-        let (cell, seeds) = (cell.low_bits(), bytemuck::cast(self.seeds[axis]));
+        let (cell, seeds) = (cell.low_bits(), Words::from_array(self.seeds[axis]));
         ([line_each(cell, axis, seeds), line_each(cell + 1, axis, seeds)], fraction.narrowed())
     }
 }

@@ -43,7 +43,12 @@ macro_rules! vector {
         impl $name {
             #[inline(always)]
             pub const fn splat(lane: $lane) -> Self {
-                Self($inner::from_array(repeat(lane)))
+                Self::from_array(repeat(lane))
+            }
+
+            #[inline(always)]
+            pub const fn from_array(lanes: [$lane; LANES]) -> Self {
+                Self($inner::from_array(lanes))
             }
 
             #[inline(always)]
@@ -87,11 +92,6 @@ vector! {
 
 impl Doubles {
     #[inline(always)]
-    pub fn from_array(lanes: [f64; LANES]) -> Self {
-        Self(F64s::from_array(lanes))
-    }
-
-    #[inline(always)]
     pub fn floor(self) -> Self {
         Self(self.0.floor())
     }
@@ -109,7 +109,7 @@ impl Doubles {
     /// The low 32 bits of each.
     #[inline(always)]
     pub fn low_bits(self) -> Words {
-        Words(U32s::from_array(each_lane(|lane| self.as_array()[lane].to_bits() as u32)))
+        Words::from_array(each_lane(|lane| self.as_array()[lane].to_bits() as u32))
     }
 }
 
@@ -137,11 +137,6 @@ forward! {
 }
 
 impl Floats {
-    #[inline(always)]
-    pub fn from_array(lanes: [f32; LANES]) -> Self {
-        Self(F32s::from_array(lanes))
-    }
-
     #[inline(always)]
     pub fn to_bits(self) -> Words {
         Words(self.0.to_bits())

@@ -40,10 +40,10 @@ impl Scenery {
     /// Asks for what a view lacks and then for what the `next` one does, and evicts to a budget that suits a lens
     /// of `range`. Returns the share of it all that has arrived. With `coarse_only`, all else waits.
     pub fn stream(&mut self, selection: &Selection<Chunk>, next: Option<Lens>, range: f64, coarse_only: bool) -> f64 {
-        let soon = next.map_or(Vec::new(), |lens| Selection::new(&self.streamer.cache, &lens).wants);
         if coarse_only {
             self.streamer.request(&selection.coarse, &[]);
         } else {
+            let soon = next.map_or(Vec::new(), |lens| Selection::new(&self.streamer.cache, &lens).wants);
             self.streamer.request(&selection.wants, &soon);
         }
         self.streamer.cache.evict((range * range * BYTES_AT_RANGE_1).min(MAX_BYTES) as usize);
