@@ -120,7 +120,7 @@ impl Folder {
         let prefix = format!("{}_", main.rsplit_once('.').map_or(main, |(stem, _)| stem));
         let is_own = |file: &str| file == main || (file.starts_with(&prefix) && !file.contains(['/', '\\']));
         self.remove(name)?;
-        sidecar.get("files").map_or(&[][..], Value::items).iter().try_for_each(|file| match file {
+        sidecar.items_of("files").iter().try_for_each(|file| match file {
             Value::Text(file) if is_own(file) => self.remove(file),
             _ => Ok(()),
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Grid, Raster, Value, World};
+use super::{Grid, Raster, World};
 
 /// A rectangle on the map, between two corners `[x, z]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,11 +31,11 @@ impl World {
 
     /// The areas outside which the two have the same ground, or `None` if it may differ anywhere.
     pub fn changed_areas(&self, other: &Self) -> Option<Vec<Area>> {
-        let [own, others] = [self, other].map(|world| world.settings().value().ground());
-        if own.entries().iter().zip(others.entries()).any(|(own, other)| own.0 != "images" && own != other) {
+        let [own, others] = [self, other].map(|world| world.settings().value());
+        if own.ground_parts().zip(others.ground_parts()).any(|(own, other)| own.0 != "images" && own != other) {
             return None;
         }
-        let [own, others] = [&own, &others].map(|ground| ground.get("images").map_or(&[][..], Value::items));
+        let [own, others] = [own, others].map(|settings| settings.items_of("images"));
         let mut areas = Vec::new();
         for index in 0..own.len().max(others.len()) {
             let [before, after] = [self, other].map(|world| world.field.images.area(index));

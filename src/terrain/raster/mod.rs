@@ -79,7 +79,8 @@ impl Raster {
     pub fn new(cols: usize, rows: usize, mut samples: Vec<f32>, unit: RasterUnit) -> Result<Self, SettingsError> {
         if cols.checked_mul(rows) != Some(samples.len()) || !(1..=MAX_RASTER_PIXELS).contains(&samples.len()) {
             let len = samples.len();
-            let message = format!("expected 1 to 8194² samples that fill {cols} columns and {rows} rows, got {len}");
+            let side = MAX_RASTER_PIXELS.isqrt();
+            let message = format!("expected 1 to {side}² samples that fill {cols} columns and {rows} rows, got {len}");
             return Err(SettingsError::new("images", message));
         }
         let range = blank_and_measure(&mut samples).unwrap_or_default();

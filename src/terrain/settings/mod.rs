@@ -210,7 +210,7 @@ impl Deref for Settings {
 /// Removes the base's props whose material the user has replaced. They are no mistake of the user's.
 fn drop_orphan_props(value: &mut Value) -> Result<(), SettingsError> {
     let fields = Fields::read(value);
-    let mut props = value.get("props").map_or(&[][..], Value::items).to_vec();
+    let mut props = value.items_of("props").to_vec();
     let mut scatters = fields.props.iter();
     props.retain(|_| scatters.next().is_some_and(|scatter| fields.material_index(&scatter.material).is_some()));
     update::apply(value, "props", &Value::List(props))

@@ -52,7 +52,7 @@ impl Settings {
     /// heights, such as a server's page for a missing file, changes nothing.
     pub fn with_sidecar(&self, index: usize, text: &str) -> Result<Self, SettingsError> {
         let fields = Value::from_json(text).ok().and_then(|sidecar| sidecar.exported_image()).unwrap_or_default();
-        let (image, given) = (&self.images[index], &self.value().get("images").map_or(&[][..], Value::items)[index]);
+        let (image, given) = (&self.images[index], &self.value().items_of("images")[index]);
         let is_open = |name: &str| match name {
             "x" | "z" => image.is_unplaced(),
             "extent" => image.extent == 0.0,

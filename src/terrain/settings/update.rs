@@ -14,7 +14,10 @@ impl Value {
     ///
     /// A `preset` that is laid over saved settings keeps only their seed.
     pub fn overlay(&mut self, over: &Self) {
-        *self = self.migrated().into_owned();
+        let migrated = self.migrated();
+        if !std::ptr::eq(&*migrated, self) {
+            *self = migrated.into_owned();
+        }
         let over = &*over.migrated();
         let starts_again = over.get("preset").is_some() && SAVED_FIELDS.iter().all(|field| self.get(field).is_some());
         // Anything but an object is left for validation to refuse.
@@ -28,12 +31,15 @@ impl Value {
     /// Expanded settings without those that change only the light and the look of the water. Two worlds have the same
     /// ground if these are equal.
     pub fn ground(&self) -> Self {
-        let part = |(name, value): &(String, Self)| match name.as_str() {
+        Self::Map(self.ground_parts().map(|(name, value)| (name.to_owned(), value.clone())).collect())
+    }
+
+    pub(crate) fn ground_parts(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.entries().iter().filter_map(|(name, value)| match name.as_str() {
             "light" => None,
-            "water" => Some((name.clone(), value.get("enabled")?.clone())),
-            _ => Some((name.clone(), value.clone())),
-        };
-        Self::Map(self.entries().iter().filter_map(part).collect())
+            "water" => Some(("water", value.get("enabled")?)),
+            name => Some((name, value)),
+        })
     }
 }
 

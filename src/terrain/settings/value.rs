@@ -65,6 +65,11 @@ impl Value {
         if let Self::List(items) = self { items } else { &[] }
     }
 
+    /// The items of a map's list at `key`, if there is one.
+    pub fn items_of(&self, key: &str) -> &[Value] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
     /// The value as an error message shows it.
     pub(super) fn describe(&self) -> String {
         match self {

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::WorldCore;
 use crate::runtime::Pool;
-use crate::terrain::{Image, MAX_RASTER_PIXELS, Raster, Settings, SettingsError, Value, World};
+use crate::terrain::{MAX_RASTER_PIXELS, Raster, Settings, SettingsError, Value, World};
 use crate::web::page;
 
 /// Settings, and those of their images that have been decoded.
@@ -69,6 +69,17 @@ impl WorldBuilder {
         Ok(Self { rasters: vec![None; settings.images.len()], settings, pool })
     }
 
+    /// Takes from another world the images that need no new decoding.
+    #[wasm_bindgen(js_name = borrowImages)]
+    pub fn borrow_images(&mut self, lender: &WorldCore) {
+        let world = lender.world();
+        for (image, raster) in self.settings.images.iter().zip(&mut self.rasters) {
+            if let Some(at) = world.settings().images.iter().position(|own| own.decodes_like(image)) {
+                *raster = Some(world.rasters()[at].clone());
+            }
+        }
+    }
+
     /// The positions of the images that have yet to be decoded.
     #[wasm_bindgen(js_name = missingImages)]
     pub fn missing_images(&self) -> Vec<usize> {
@@ -77,7 +88,7 @@ impl WorldBuilder {
 
     /// An image's settings.
     pub fn image(&self, index: usize) -> JsValue {
-        self.settings.value().get("images").map_or(&[][..], Value::items)[index].to_js()
+        self.settings.value().items_of("images")[index].to_js()
     }
 
     /// Where to look for an image's sidecar, if one could help, given how its file begins and how long it is.
@@ -121,7 +132,8 @@ impl WorldBuilder {
     pub fn finish(&self) -> Result<WorldCore, JsValue> {
         // An image that is used twice is not decoded again now, but would be when the settings are next opened.
         if self.pixels() > MAX_RASTER_PIXELS {
-            return Err(refusal(SettingsError::new("images", "together they pass the limit of 8194 x 8194 in all")));
+            let message = format!("together they pass the limit of {0} x {0} in all", MAX_RASTER_PIXELS.isqrt());
+            return Err(refusal(SettingsError::new("images", message)));
         }
         let rasters = self.rasters.iter().flatten().cloned().collect();
         let world = World::with_rasters(self.settings.clone(), rasters).map_err(refusal)?;
@@ -133,9 +145,10 @@ impl WorldBuilder {
 impl WorldCore {
     /// These settings with each of `updates` in turn, keeping the images that need no new decoding.
     pub fn updated(&self, updates: Vec<JsValue>) -> Result<WorldBuilder, JsValue> {
-        let (world, settings) = (self.world(), updated(self.world().settings(), updates)?);
-        let known = |image: &Image| world.settings().images.iter().position(|own| own.decodes_like(image));
-        let rasters = settings.images.iter().map(|image| known(image).map(|at| world.rasters()[at].clone())).collect();
-        Ok(WorldBuilder { settings, rasters, pool: self.pool.clone() })
+        let settings = updated(self.world().settings(), updates)?;
+        let mut builder =
+            WorldBuilder { rasters: vec![None; settings.images.len()], settings, pool: self.pool.clone() };
+        builder.borrow_images(self);
+        Ok(builder)
     }
 }
