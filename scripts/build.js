@@ -1,5 +1,5 @@
 // `./build.sh build`: everything in dist/.
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundleModule, bundleSite } from './bundle.js';
 import { writeDeclarations } from './declarations.js';
@@ -21,6 +21,12 @@ function generateSchema() {
   });
 }
 
+/** Names the files that a page needs to show the element, which `endless-terrain serve` lets any origin load. */
+function listSharedFiles() {
+  const files = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((name) => /\.(js|wasm)$/.test(name));
+  writeFileSync(join(dist, 'endless-terrain.files.txt'), `${files.join('\n').replaceAll('\\', '/')}\n`);
+}
+
 /** @param {string[]} args nothing for a release, or `--dev` and the parts to compile; scripts are always bundled */
 export async function build(args = []) {
   const release = args[0] !== '--dev';
@@ -37,6 +43,7 @@ export async function build(args = []) {
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
   await Promise.all([bundleSite(release), ...MODULES.map((name) => bundleModule(name, release))]);
+  listSharedFiles();
   if (existsSync(schema)) copyFileSync(schema, join(dist, 'world.schema.json'));
   if (parts.includes('types')) {
     writeDeclarations();

@@ -44,6 +44,20 @@ fn site() -> Workplace {
 }
 
 #[test]
+fn other_origins_may_load_the_package_and_nothing_beside_it() {
+    let place = site();
+    place.write("site/my lib/endless-terrain.files.txt", "entry.js\nwasm/view.wasm\n");
+    let files = [("entry.js", true), ("wasm/view.wasm", true), ("notes.js", false), ("wasm/entry.js", false)];
+    let server = Server::start(&place, "");
+    for (name, is_shared) in files {
+        place.write(&format!("site/my lib/{name}"), name);
+        let response = server.get(&format!("/my%20lib/{name}"));
+        assert!(response.ends_with(name));
+        assert_eq!(response.contains("access-control-allow-origin: *"), is_shared, "{name}");
+    }
+}
+
+#[test]
 fn serves_on_loopback_with_isolation_unless_told_not_to() {
     let place = site();
     let server = Server::start(&place, "");

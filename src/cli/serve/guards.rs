@@ -1,4 +1,5 @@
 //! Which requests for files are answered: only those for the server's own names, and for what lies in its folder.
+//! Pages of other origins may read only the package.
 
 use std::io;
 use std::net::IpAddr;
@@ -10,6 +11,9 @@ use axum::http::uri::Authority;
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+
+/// The build writes this beside the package's scripts: their paths, one to a line.
+const PACKAGE_LIST: &str = "endless-terrain.files.txt";
 
 pub(super) struct Site {
     /// With every link resolved.
@@ -52,7 +56,23 @@ impl Site {
         }
         false
     }
+
+    /// Whether a file is one of the package's own, which the list in its folder names. Those hold nothing of the user's.
+    async fn is_of_package(&self, path: &str) -> bool {
+        let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+        let path = Path::new(path.trim_start_matches('/'));
+        for folder in path.ancestors().skip(1) {
+            if let Ok(list) = tokio::fs::read_to_string(self.root.join(folder).join(PACKAGE_LIST)).await {
+                return list.lines().any(|name| folder.join(name) == path);
+            }
+        }
+        false
+    }
 }
+
+/// The headers that let pages of any origin load a response.
+pub(super) const CORS: [(&str, &str); 2] =
+    [("access-control-allow-origin", "*"), ("cross-origin-resource-policy", "cross-origin")];
 
 pub(super) async fn admit(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     // Every browser sends the header.
@@ -63,5 +83,7 @@ pub(super) async fn admit(State(site): State<Arc<Site>>, request: Request, next:
     if !site.shows(request.uri().path()).await {
         return StatusCode::NOT_FOUND.into_response();
     }
-    next.run(request).await
+    let is_shared = site.is_of_package(request.uri().path()).await;
+    let response = next.run(request).await;
+    if is_shared { (CORS, response).into_response() } else { response }
 }

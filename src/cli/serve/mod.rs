@@ -47,7 +47,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     no_isolation: bool,
 
-    /// Let pages of other origins load these files, as a CDN does
+    /// Let pages of other origins load every file, as a CDN does, and not only those of the package
     #[arg(long)]
     cors: bool,
 
@@ -97,8 +97,7 @@ fn site(arguments: Arguments) -> std::io::Result<Router> {
         headers.push(("cross-origin-embedder-policy", "require-corp"));
     }
     if arguments.cors {
-        headers.push(("access-control-allow-origin", "*"));
-        headers.push(("cross-origin-resource-policy", "cross-origin"));
+        headers.extend(guards::CORS);
     }
 
     let site = Arc::new(Site::new(&arguments.folder, arguments.allow_host, &arguments.relay.allow_origin)?);
