@@ -27,7 +27,7 @@ function copyDeclarations(from, name, copied) {
       next,
       copied,
     );
-    return `'./${relative(dirname(name), next)}.js'`;
+    return `'./${relative(dirname(name), `${next}.js`)}'`;
   });
   const to = join(dist, 'types', `${name}.d.ts`);
   mkdirSync(dirname(to), { recursive: true });

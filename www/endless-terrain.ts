@@ -3,6 +3,7 @@ import { EndlessTerrainElement } from './element/element.ts';
 import type { StopAttributes, TagProps, TerrainAttributes } from './element/jsx.ts';
 
 export type * from './element/types.ts';
+export type {} from './engine/files.ts';
 export type { Session } from './session/session.ts';
 export type * from './session/types.ts';
 export { EndlessTerrainElement };

@@ -5,6 +5,7 @@ import { type Engine, loadEngine } from './engine/index.ts';
 import * as calls from './world/calls.ts';
 import type * as types from './world/types.ts';
 
+export type {} from './engine/files.ts';
 export type * from './world/types.ts';
 export type { ExpandedSettings, WorldSettings };
 
@@ -69,14 +70,17 @@ export class World {
   }
 
   /** A new world with `changes`, such as `{ 'layers.0.octaves': 3 }`. It reuses this one's decoded images. */
-  async updated(changes: Record<string, unknown>, options: types.CallOptions = {}): Promise<World> {
-    calls.checkOptions(options, []);
+  async updated(changes: Record<string, unknown>, options: types.UpdateOptions = {}): Promise<World> {
+    calls.checkOptions(options, ['imagesFrom']);
     return this.updatedInTurn([changes], options);
   }
 
   /** @internal Several objects of changes, of which only the result has to be valid. */
-  updatedInTurn(updates: Record<string, unknown>[], options: types.CallOptions = {}): Promise<World> {
-    return World.#finish(this.#context, this.core.updated(updates), options);
+  updatedInTurn(updates: Record<string, unknown>[], options: types.UpdateOptions = {}): Promise<World> {
+    const lender = options.imagesFrom?.core;
+    const builder = this.core.updated(updates);
+    if (lender) builder.borrowImages(lender);
+    return World.#finish(this.#context, builder, options);
   }
 
   /** @internal */
@@ -163,7 +167,7 @@ export class World {
     return this.#call(() => calls.props(this.#context, options));
   }
 
-  /** A walk over gentle, dry ground, or `null` if there is none. */
+  /** A walk over gentle, dry ground, or `null` if none is found. */
   route(from: types.Point, to: types.Point, options: types.CallOptions = {}): Promise<types.Vector[] | null> {
     return this.#call(() => calls.route(this.#context, from, to, options));
   }

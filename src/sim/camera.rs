@@ -3,7 +3,7 @@
 pub(super) use crate::terrain::MAX_COORDINATE;
 use crate::terrain::{World, sin_cos_degrees};
 
-/// The vertical field of view.
+/// The default vertical field of view.
 pub const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
 
 /// The eye stays within this many metres of the ground.

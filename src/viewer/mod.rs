@@ -89,6 +89,7 @@ impl Viewer {
     /// Changes that.
     pub fn set_options(&self, options: Options) {
         if self.options.replace(options) != options {
+            self.pilot.set_field_of_view(options.field_of_view);
             self.pilot.send(&options);
             self.pilot.send(&WantsTick);
         }

@@ -1,6 +1,7 @@
 //! How a view is to be drawn.
 
 use super::Quality;
+use crate::sim::FIELD_OF_VIEW_DEGREES;
 
 /// What the `draw` attribute chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,8 @@ pub struct Options {
     pub size: [f64; 2],
     /// Device pixels to a CSS pixel.
     pub pixel_ratio: f64,
+    /// The picture's height in degrees.
+    pub field_of_view: f64,
     /// The landscape, or a diagram of it.
     pub mode: DrawMode,
     /// The grades to draw at.
@@ -59,6 +62,7 @@ impl Default for Options {
         Self {
             size: [0.0; 2],
             pixel_ratio: 1.0,
+            field_of_view: FIELD_OF_VIEW_DEGREES,
             mode: DrawMode::Shaded,
             quality: Quality::Auto,
             detail: 1.0,

@@ -166,12 +166,14 @@ impl FramePlanner {
     }
 
     fn range(&self, grade: &Grade) -> f64 {
-        grade.range_for(self.options.device_pixels()) * self.options.detail.sqrt()
+        // A narrow view magnifies the ground, and sees so few chunks that it can afford finer ones.
+        let zoom = (FIELD_OF_VIEW_DEGREES / self.options.field_of_view).max(1.0);
+        grade.range_for(self.options.device_pixels()) * (self.options.detail * zoom).sqrt()
     }
 
     fn view(&self, world: &World, Camera { position, heading, pitch }: Camera, grade: &Grade) -> LodView {
         let aspect = self.options.size[0] / self.options.size[1];
-        let frustum = Frustum::new(position.into(), heading, pitch, FIELD_OF_VIEW_DEGREES, aspect);
+        let frustum = Frustum::new(position.into(), heading, pitch, self.options.field_of_view, aspect);
         // Only a gliding camera needs chunks to morph in. Otherwise that would just delay the final frame.
         LodView { fades: self.motion.speed() > 0.0, ..LodView::new(world, frustum, self.range(grade)) }
     }

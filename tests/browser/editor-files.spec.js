@@ -45,7 +45,7 @@ test('a broken file names its cause and loses nothing', async ({ editor, allowEr
     ['d.json', '', /not valid JSON/],
     ['e.json', '{ "images": [{ "src": "absent.png" }] }', /absent\.png.*404.*open both files together/],
     ['f.json', '{ "images": [{ "src": "data:;base64,%%" }] }', /images\.0\.src.*not a valid data URL/],
-    ['g.png', picture('').bytes.subarray(0, 50), /\(g\.png\)/],
+    ['g.png', picture('').bytes.subarray(0, 50), /the PNG is damaged/],
   ];
   for (const [name, bytes, cause] of cases) {
     await editor.drop({ name, bytes });
@@ -180,15 +180,14 @@ test('a screenshot is the picture without the interface', async ({ editor }) => 
 
 test('a region is outlined and exported, with progress and cancel', async ({ page, editor }) => {
   await editor.open();
-  const frame = async () => {
-    await settled(page);
-    return (await editor.download(editor.button('Take a screenshot'))).bytes.toString('base64');
-  };
+  const frame = async () =>
+    (await settled(page)).evaluate(async (terrain) => (await (await terrain.toBlob()).bytes()).toBase64());
   const plain = await frame();
   await editor.tab('Export');
   await page.getByLabel('Width, exactly').fill('512');
   await page.getByLabel('Centre x').fill('100');
   await page.getByLabel('Centre z').fill('-1200');
+  await page.getByLabel('Centre z').blur();
   await page.getByLabel('Samples').selectOption('8193');
   expect(await frame(), 'the outline shows').not.toBe(plain);
 

@@ -49,7 +49,7 @@ test('a value out of range is refused by name, and the control goes back', async
   await editor.tab('Shape');
   await editor.openCard('layers.0');
   await editor.enter('layers.0.octaves', 99);
-  await expect(editor.problem).toContainText('layers.0.octaves: expected a whole number from 1 to 24, got 99');
+  await expect(editor.problem).toContainText('Layer 1 › Octaves takes a whole number from 1 to 24, not 99.');
   await expect(editor.at('layers.0.octaves').getByRole('spinbutton')).toHaveValue('3');
   await expect(editor.button('Undo')).toBeDisabled();
   await editor.terrain.evaluate((terrain) => terrain.settled());
@@ -66,8 +66,6 @@ test('layers are added, moved, copied and removed, and masks follow them', async
   await editor.tab('Shape');
 
   await editor.openCard('layers.1');
-  await act(1, 'Move down');
-  await expect(editor.problem).toContainText('expected a layer that is listed and applied before this one');
   await act(1, 'Move up');
   await expect.poll(stack).toBe('guide,ground,peaks<0');
   await act(0, 'Duplicate layer');

@@ -136,7 +136,9 @@ test('a marker follows the ground that a stop of the tour changes', async ({ pag
   const stop = `<terrain-stop view="0 0 600 0 -25" fly="0" hold="60" settings='{ "seaLevel": 500 }'></terrain-stop>`;
   await open(widget({ autoplay: '' }, `${stop}<terrain-marker at="0 -1500">Buoy</terrain-marker>`));
   const picked = async () => {
-    const pin = await page.locator('[part~=pin]').evaluate((node) => node.style.translate.match(/[\d.]+/g));
+    const pin = await page
+      .locator('[part~=pin]')
+      .evaluate((node) => (node.style.left + node.style.top).match(/[\d.]+/g));
     return page.locator('endless-terrain').evaluate((element, at) => {
       const box = element.getBoundingClientRect();
       return at && element.pick(box.x + Number(at[0]), box.y + Number(at[1]));

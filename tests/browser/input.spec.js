@@ -1,4 +1,5 @@
 import { expect, settled, test } from '../support/index.js';
+import { swipe } from '../support/touch.js';
 import { eventsOf, flyWith, passFrames, recordEvents, viewOf, widget } from '../support/widget.js';
 
 const TALL = '<div style="height:3000px"></div>';
@@ -115,34 +116,41 @@ test('the fullscreen button fills the screen and leaves it', async ({ page, open
 test.describe('on a touch screen', () => {
   test.use({ hasTouch: true, isMobile: true });
 
-  /** Moves fingers in steps, each from `[x, y]` by `[dx, dy]`, and rests before lifting so that nothing is flung. */
-  async function swipe(page, ...fingers) {
-    const devtools = await page.context().newCDPSession(page);
-    const at = (share) => fingers.map(([x, y, dx, dy], id) => ({ id, x: x + dx * share, y: y + dy * share }));
-    const start = Date.now() / 1000;
-    const send = (type, touchPoints, seconds) =>
-      devtools.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: start + seconds });
-    await send('touchStart', at(0), 0);
-    for (const share of [0.25, 0.5, 0.75, 1]) await send('touchMove', at(share), share);
-    await send('touchEnd', [], 2);
-  }
-
   test('a vertical swipe scrolls the page until a tap, and then steers', async ({ page, open }) => {
     await open(widget({ style: 'width:300px;height:280px' }) + TALL);
     const terrain = await settled(page);
     const start = await viewOf(terrain);
     await expect(terrain.getByText('Tap to explore')).toBeVisible();
-    await swipe(page, [100, 200, 0, -60]);
+    await swipe(page, [
+      [
+        [200, 200],
+        [200, 140],
+      ],
+    ]);
     await expect.poll(() => scrolled(page)).toBeGreaterThan(20);
     expect(await viewOf(terrain)).toEqual(start);
 
     await page.evaluate(() => scrollTo(0, 0));
     await page.touchscreen.tap(100, 150);
-    await expect(terrain.locator('.hint')).toContainText('Pinch');
+    await expect(terrain.locator('.hint')).toContainText('pinch');
     await passFrames(page, 3);
-    await swipe(page, [100, 200, 0, -60]);
+    await swipe(page, [
+      [
+        [200, 200],
+        [200, 140],
+      ],
+    ]);
     await expect.poll(async () => (await viewOf(terrain)).pitch).not.toBe(start.pitch);
-    await swipe(page, [130, 150, -60, 0], [170, 150, 60, 0]);
+    await swipe(page, [
+      [
+        [130, 150],
+        [70, 150],
+      ],
+      [
+        [170, 150],
+        [230, 150],
+      ],
+    ]);
     await expect.poll(async () => (await viewOf(terrain)).z).toBeLessThan(-1);
     expect(await scrolled(page)).toBe(0);
 

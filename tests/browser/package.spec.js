@@ -1,5 +1,6 @@
 // The npm package, installed from its tarball in a folder outside the checkout.
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { build, createServer } from 'vite';
 import { root } from '../../scripts/shell.js';
 import { appFiles, expectApp } from '../support/app.js';
@@ -36,6 +37,22 @@ test('works in a Vite build with no configuration, on both pools', async ({ page
   }
 });
 
+test('it has no script that an install runs or mentions, and every link of its docs leads to a file', () => {
+  const installed = (name) => app.path(join('node_modules/endless-terrain', name));
+  const { scripts } = JSON.parse(readFileSync(installed('package.json')));
+  expect(Object.keys(scripts).filter((name) => /install|^prepare$/.test(name))).toEqual([]);
+  const pages = ['README.md', ...readdirSync(installed('docs')).map((name) => `docs/${name}`)];
+  const links = pages
+    .filter((name) => name.endsWith('.md'))
+    .flatMap((name) =>
+      [...readFileSync(installed(name), 'utf8').matchAll(/\]\((?!http)([^)#]+)/g)].map(([, to]) =>
+        join(dirname(name), to),
+      ),
+    );
+  expect(links.length).toBeGreaterThan(30);
+  expect(links.filter((link) => !existsSync(installed(link)))).toEqual([]);
+});
+
 test('importing it in Node is harmless', () => {
   const script = `import { EndlessTerrainElement } from 'endless-terrain';
     import { World } from 'endless-terrain/world';
@@ -62,9 +79,10 @@ test('its types cover the tag, its events, World and JSX', () => {
       terrain.addEventListener('viewchange', (event) => event.detail.source satisfies 'user' | 'script' | 'tour');
       terrain.addEventListener('error', (event) => event.detail.code satisfies string);
       terrain.addEventListener('click', (event) => terrain.pick(event.clientX, event.clientY)?.y);
+      globalThis.ENDLESS_TERRAIN_BASE_URL = '/lib/';
       await terrain.flyTo({ x: 1, z: 2 });
       (await World.create({ seed: 7 })).heightAt(0, 0) satisfies number;
-      <endless-terrain preset="alpine" seed="7" max-fps={30}><terrain-marker at="0 0">Here</terrain-marker></endless-terrain>;
+      <endless-terrain preset="alpine" seed="7" max-fps={30} ongroundclick={({ detail }) => detail.y satisfies number}><terrain-marker at="0 0">Here</terrain-marker></endless-terrain>;
       // @ts-expect-error
       terrain.controls = 'swim';
       // @ts-expect-error

@@ -129,7 +129,7 @@ test('faulty orders and files are refused by name, and change nothing', async ({
     /x must be a number/,
     /no traveller with the id 5/,
   ];
-  causes.push(/one of walk, path, wait and flag/, /wait must be/, /no route/, /damaged.*line 1/, /layers.0.octaves/);
+  causes.push(/one of walk, path, wait and flag/, /wait must be/, /No route/, /damaged.*line 1/, /layers.0.octaves/);
   expect([messages, count]).toEqual([causes.map((cause) => expect.stringMatching(cause)), 1]);
 });
 
@@ -194,6 +194,28 @@ test('two pages on the relay agree, see each other, follow a presenter and rejoi
     .poll(() => eventsOf(late, 'error'))
     .toEqual([{ code: 'different-world', message: expect.stringContaining('different world') }]);
   await expect(page.getByText('People here: 1')).toBeVisible();
+  await expect(late.getByText('are in a different world')).toBeVisible();
+  await page.evaluate(() => terrain.update({ seed: 2 }));
+  await expect.poll(() => page.evaluate(() => [terrain.settings.seed, session.status])).toEqual([2, 'online']);
+  await late.getByRole('button', { name: 'Try again' }).click();
+  await expect(late.getByText('People here: 2')).toBeVisible();
+});
+
+test("a follower sees the presenter's stop, until the presenter leaves", async ({ open, page, context }) => {
+  const other = await context.newPage();
+  const stop = '<terrain-stop view="50 0 30 0 -25" fly="0">The old oak</terrain-stop>';
+  const html = widget({ settings: JSON.stringify(MEADOW), workers: 1, room: crypto.randomUUID() }, stop);
+  for (const visitor of [page, other]) {
+    await open(html, { page: visitor });
+    await start(visitor);
+  }
+  await other.getByRole('button', { name: 'Present to the room' }).click();
+  await page.getByRole('button', { name: 'Follow the presenter' }).click();
+  await other.evaluate(() => terrain.next());
+  await expect(page.getByText('The old oak')).toBeVisible();
+  expect(await page.evaluate(() => session.following)).toBe(true);
+  await other.close();
+  await expect.poll(() => page.evaluate(() => session.following)).toBe(false);
 });
 
 test('the documented room is joined, and a missing relay is reported', async ({ open, page, allowErrors }) => {

@@ -94,10 +94,16 @@ test('flyTo always settles, and refuses a faulty view', async ({ open, page }) =
     const refusal = await element.flyTo({ x: 1, hieght: 2 }).catch((error) => error.message);
     const orphaned = element.flyTo('9000 0', { duration: 600 });
     element.remove();
-    return [await overtaken, arrived, [x, z, Math.round(height), heading], refusal, typeof (await orphaned)];
+    return [
+      await overtaken,
+      arrived,
+      [x, z, Math.round(height), heading],
+      refusal,
+      await orphaned.catch(({ name }) => name),
+    ];
   });
   const refusal = 'view has no field "hieght"; it has x, z, height, y, heading and pitch';
-  expect(outcomes).toEqual([false, true, [300, 0, 600, 90], refusal, 'boolean']);
+  expect(outcomes).toEqual([false, true, [300, 0, 600, 90], refusal, 'AbortError']);
 });
 
 test('a double click draws a route and follows it, and so does the documented script', async ({ open, page }) => {
@@ -119,10 +125,74 @@ test('an unreachable goal says so, to the script and to the reader', async ({ op
   await open(widget({ style, settings: SEA, view: '0 0 100 0 -40' }));
   const terrain = await settled(page);
   const failure = await terrain.evaluate((element) =>
-    element.walkTo({ x: 99, z: 0 }).catch(({ code, message }) => ({ code, message })),
+    element.walkTo({ x: 99, z: 0 }).catch(({ code, reason, message }) => ({ code, reason, message })),
   );
-  expect(failure).toEqual({ code: 'unreachable', message: 'There is no route: the goal is in water or on a cliff' });
+  expect(failure).toEqual({
+    code: 'unreachable',
+    reason: 'water',
+    message: 'No route was found: the goal is in water',
+  });
   await terrain.click();
   await page.keyboard.press('Enter');
-  await expect(page.getByText('There is no way there on foot')).toBeVisible();
+  await expect(page.getByText('That place is in the water')).toBeVisible();
+});
+
+test('a double click on the sea walks to the shore, and the hint mentions it', async ({ open, page }) => {
+  const island = {
+    layers: [],
+    curve: [
+      [0, 20],
+      [1, 21],
+    ],
+    falloff: { radius: 400 },
+  };
+  await open(widget({ style, settings: JSON.stringify(island), view: '0 0 300 0 -20', speed: 500 }));
+  const terrain = await settled(page);
+  await terrain.dblclick();
+  await expect(terrain.locator('.hint')).toContainText('Double-click to walk');
+  await expect(page.getByText('This is as near as one can walk')).toBeVisible();
+  const ground = await terrain.evaluate(({ view, world }) => [view.z, world.heightAt(view.x, view.z)]);
+  expect(ground[0]).toBeLessThan(-100);
+  expect(ground[1]).toBeGreaterThan(0);
+});
+
+test("a stop's time gives way to the page's, and ends with the tour", async ({ open, page }) => {
+  await open(widget({}, '<terrain-stop view="0 0 600 0 -25" fly="0" hold="0.2" time="0">Night</terrain-stop>'));
+  const terrain = await settled(page);
+  const isDark = async () => {
+    const { width, data } = await pixels(await settled(page));
+    return data[(100 * width + 5) * 4 + 1] < 45;
+  };
+  await terrain.evaluate((element) => element.next());
+  await expect.poll(isDark).toBe(true);
+  await terrain.evaluate((element) => element.update({ 'light.time': 12 }));
+  await expect.poll(isDark).toBe(false);
+  await terrain.evaluate((element) => element.play());
+  await expect(terrain.locator('.tour-counter')).toHaveText('– / 1');
+  expect(await isDark()).toBe(false);
+});
+
+test('Play cruises under reduced motion, and a click on it leaves Page Down to the page', async ({ open, page }) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await open(`${widget({ style, autoplay: '' })}<div style="height:2000px"></div>`);
+  const terrain = await settled(page);
+  await button(page, 'Play').click();
+  await expect.poll(async () => (await viewOf(terrain)).z).toBeLessThan(-1);
+  await page.keyboard.press('PageDown');
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  expect(await viewOf(terrain)).toMatchObject({ pitch: -25 });
+});
+
+test('on a phone a long caption leaves the buttons and most of the picture free', async ({ open, page }) => {
+  const stop = `<terrain-stop view="0 0" fly="0">${'The valley narrows here, and the river runs faster over rocks. '.repeat(3)}</terrain-stop>`;
+  await open(widget({ style: 'width:343px' }, stop));
+  const terrain = await settled(page);
+  await button(page, 'Next stop').click();
+  await expect(terrain.locator('.caption')).toBeVisible();
+  const [box, caption, bar, toolbar] = await Promise.all(
+    ['.frame', '.caption', '.tour-bar', '.toolbar'].map((part) => terrain.locator(part).boundingBox()),
+  );
+  expect(caption.y).toBeGreaterThan(box.height * 0.69);
+  expect(bar.y + bar.height).toBeLessThan(box.height * 0.3);
+  expect(bar.x + bar.width).toBeLessThan(toolbar.x);
 });

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { cargoTarget, root } from '../../scripts/shell.js';
 import { appFiles, expectApp } from '../support/app.js';
-import { expect, test } from '../support/index.js';
+import { expect, settled, test } from '../support/index.js';
 import { Project } from '../support/project.js';
 import { withSite } from '../support/site.js';
+import { snippets } from '../support/snippets.js';
 
 test('works under webpack with no configuration', async ({ page }) => {
   const app = new Project();
@@ -31,6 +32,32 @@ test("its types cover the tags in React's JSX", () => {
   });
   app.installTarball('@types/react@19');
   expect(app.run(join(root, 'node_modules/.bin/tsc'), [])).toBe('');
+});
+
+test('the documented React component keeps its camera and its world as it renders', async ({ page }) => {
+  const app = new Project();
+  app.write({
+    ...appFiles('<script type="module" src="./app.jsx"></script>'),
+    'landscape.jsx': snippets('embedding.md')['landscape.jsx'],
+    'app.jsx': `import { createRoot } from 'react-dom/client';
+      import { Landscape } from './landscape.jsx';
+      createRoot(document.body.appendChild(document.createElement('main'))).render(<Landscape />);`,
+  });
+  app.installTarball('react@19', 'react-dom@19');
+  app.run(join(root, 'node_modules/.bin/vite'), ['build']);
+  await withSite(app.path('dist'), async (url) => {
+    await page.goto(url);
+    const terrain = await settled(page);
+    await terrain.evaluate(async (element) => {
+      window.first = element.world;
+      await element.flyTo({ x: 90, height: 5000, pitch: -90 }, { duration: 0 });
+      await element.settled();
+    });
+    await terrain.click();
+    await expect(page.locator('output')).not.toHaveText('0 m');
+    await settled(page);
+    expect(await terrain.evaluate(({ view, world }) => [view.x, world === first])).toEqual([90, true]);
+  });
 });
 
 test('installs from a git URL, which builds the last commit from source', async ({ page }) => {

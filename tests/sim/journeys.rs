@@ -3,7 +3,7 @@
 use crate::harness::{Harness, Heard, assert_near, view};
 use crate::{hills, island, plain};
 use endless_terrain::runtime::Abandoned;
-use endless_terrain::sim::{Arrival, Controls, Source, Stop, TourCommand, TourEvent};
+use endless_terrain::sim::{Arrival, Controls, Goal, Source, Stop, TourCommand, TourEvent};
 use endless_terrain::terrain::route::NoRoute;
 
 fn over_the_plain() -> Harness {
@@ -70,7 +70,7 @@ fn a_tour_visits_each_stop_once_and_needs_no_ticks_while_it_holds() {
     assert_eq!((stops_reached(&harness), harness.camera().position[0]), (vec![0], 100.0));
     assert!(harness.run(1.6).is_empty());
     harness.run(7.0);
-    assert_eq!(harness.events.borrow().last(), Some(&Heard::Tour(TourEvent::State { stop: Some(2), playing: false })));
+    assert_eq!(harness.events.borrow().last(), Some(&Heard::Tour(TourEvent::State { stop: None, playing: false })));
     assert_eq!((stops_reached(&harness), harness.rest().position[0]), (vec![1, 2], 300.0));
 }
 
@@ -131,7 +131,7 @@ fn a_walk_shows_its_route_follows_it_round_a_lake_and_ends_at_the_goal() {
         let harness =
             Harness::new(island(|x, z| (x.hypot(z) / 10.0 - 5.0).min(15.0)), view(-300.0, 0.0, 90.0, 0.0, 0.0));
         harness.pilot.set_controls(controls);
-        let mut arrival = harness.pilot.walk_to([300.0, 5.0], Source::Script);
+        let mut arrival = harness.pilot.walk_to(exactly([300.0, 5.0]), Source::Script);
         harness.run(0.5);
         assert_eq!(harness.scene().path.last(), Some(&[300.0, 15.0, 5.0]));
         assert!(harness.run(60.0).iter().all(|camera| camera.position[0].hypot(camera.position[2]) > 95.0));
@@ -146,15 +146,29 @@ fn a_walk_shows_its_route_follows_it_round_a_lake_and_ends_at_the_goal() {
 #[test]
 fn a_later_order_cancels_a_walk_and_an_unreachable_goal_says_why() {
     let harness = over_the_plain();
-    let mut planned = harness.pilot.walk_to([500.0, 0.0], Source::User);
-    let mut begun = harness.pilot.walk_to([-500.0, 0.0], Source::User);
+    let mut planned = harness.pilot.walk_to(exactly([500.0, 0.0]), Source::User);
+    let mut begun = harness.pilot.walk_to(exactly([-500.0, 0.0]), Source::User);
     harness.run(2.0);
     assert!(harness.camera().position[0] < -5.0);
-    let mut drowned = harness.pilot.walk_to([3000.0, 0.0], Source::User);
+    let mut drowned = harness.pilot.walk_to(exactly([3000.0, 0.0]), Source::User);
     harness.rest();
-    let expected = [Err(Abandoned), Err(Abandoned), Ok(Arrival::Unreachable(NoRoute::Goal))];
+    let expected = [Err(Abandoned), Err(Abandoned), Ok(Arrival::Unreachable(NoRoute::Water))];
     assert_eq!([planned.try_take(), begun.try_take(), drowned.try_take()], expected.map(Some));
     assert!(harness.scene().path.is_empty());
+}
+
+fn exactly(place: [f64; 2]) -> Goal {
+    Goal { place, may_fall_short: false }
+}
+
+#[test]
+fn a_walk_that_may_fall_short_ends_on_the_shore_and_says_why() {
+    let harness = over_the_plain();
+    let mut arrival = harness.pilot.walk_to(Goal { place: [3000.0, 0.0], may_fall_short: true }, Source::User);
+    harness.run(60.0);
+    let [x, _, z] = harness.camera().position;
+    assert!((980.0..1030.0).contains(&x) && z.abs() < 10.0, "it ended at {x}, {z}");
+    assert_eq!(arrival.try_take(), Some(Ok(Arrival::Unreachable(NoRoute::Water))));
 }
 
 #[test]
@@ -170,7 +184,7 @@ fn a_stop_that_is_asked_for_while_loading_is_still_reached() {
 #[test]
 fn a_camera_over_the_sea_joins_the_route_on_the_shore() {
     let harness = Harness::new(plain(), view(4000.0, 0.0, 300.0, 0.0, 0.0));
-    let mut arrival = harness.pilot.walk_to([950.0, 0.0], Source::User);
+    let mut arrival = harness.pilot.walk_to(exactly([950.0, 0.0]), Source::User);
     harness.run(0.1);
     assert!((960.0..=1000.0).contains(&harness.scene().path[0][0]));
     harness.run(15.0);

@@ -55,7 +55,7 @@ fn each_kind_of_unreachable_goal_is_named_after_little_work() {
     let strait = island(|x, _| if x.abs() < 100.0 { 0.0 } else { 15.0 });
     let mesa = island(|x, z| if x.hypot(z) < 60.0 { 90.0 } else { 15.0 });
     let cases = [
-        (&strait, [-300.0, 0.0], [0.0, 0.0], NoRoute::Goal),
+        (&strait, [-300.0, 0.0], [0.0, 0.0], NoRoute::Water),
         (&strait, [0.0, 0.0], [300.0, 0.0], NoRoute::Start),
         (&strait, [-300.0, 0.0], [300.0, 0.0], NoRoute::Barred),
         (&mesa, [-600.0, 0.0], [0.0, 0.0], NoRoute::Barred),
@@ -72,6 +72,18 @@ fn each_kind_of_unreachable_goal_is_named_after_little_work() {
         assert_eq!(found, Err(expected));
         assert!(reports <= 3, "{from:?} to {to:?} took {reports} rounds");
     }
+}
+
+#[test]
+fn a_search_that_is_stopped_does_not_claim_that_there_is_no_way() {
+    assert_eq!(route::find(&plain(), [0.0, 0.0], [500.0, 0.0], &mut |_| false), Err(NoRoute::GaveUp));
+}
+
+#[test]
+fn a_mesa_is_approached_to_its_foot() {
+    let mesa = island(|x, z| if x.hypot(z) < 60.0 { 90.0 } else { 15.0 });
+    let [x, y, z] = *route::approach(&mesa, [-600.0, 0.0], [10.0, 0.0], &mut |_| true).unwrap().last().unwrap();
+    assert!((60.0..80.0).contains(&x) && z.abs() < 30.0 && y < 20.0, "it ended at {x}, {y}, {z}");
 }
 
 #[test]

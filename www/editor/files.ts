@@ -6,12 +6,12 @@ import { loadEngine } from '../engine/index.ts';
 import { World } from '../world.ts';
 import { askForFormat } from './image-format.ts';
 import { adoptImage, embedImages, imageName, keepImage } from './state/images.ts';
-import { scenic, type Viewpoint } from './state/store.ts';
-import { groundAhead, overviewOfImage } from './state/terrain.ts';
+import { firstSight } from './state/store.ts';
+import { groundAhead } from './state/terrain.ts';
 import { chooseFiles, download, h, icon } from './ui/dom.ts';
 import type { Form } from './ui/form.ts';
 import { describeImage } from './ui/format.ts';
-import { messageOf } from './ui/notices.ts';
+import { causeOf, messageOf } from './ui/messages.ts';
 
 /** `.bin` does not say what its samples are, so the editor asks. */
 const EXTENSIONS = [...IMAGE_EXTENSIONS, 'bin'];
@@ -30,12 +30,6 @@ async function adopt(file: File): Promise<Partial<ImageSettings>> {
   checkSize(file.size, MAX_IMAGE_BYTES, 'The file has');
   return { src: await adoptImage(file) };
 }
-
-/** Looks at the last heightmap, which is what a world that has any is about. */
-const firstSight: Viewpoint = (world) => {
-  const image = world.images.at(-1);
-  return image ? overviewOfImage(world, image) : scenic(world);
-};
 
 /** Sends `image` when a heightmap has been added. */
 export class Files extends EventTarget {
@@ -79,15 +73,19 @@ export class Files extends EventTarget {
    * sidecar says if that is among them.
    */
   async open(files: File[]): Promise<void> {
+    this.#form.notices.clear();
     const images = new Set(files.filter((file) => !isSettings(file)));
     const sidecarOf = (image: File) => files.find(({ name }) => name === `${image.name}.json`);
     const sidecars = new Set([...images].map(sidecarOf));
     for (const file of [...files.filter((given) => isSettings(given) && !sidecars.has(given)), ...images]) {
+      const endWait = this.#form.notices.wait(`Opening ${file.name}`);
       try {
         if (isSettings(file)) await this.#openSettings(file, images);
         else if (images.has(file)) await this.#addImage(file, sidecarOf(file));
       } catch (error) {
-        return this.#form.notices.fail(`${file.name} could not be opened`, error);
+        return this.#form.notices.fail(`${file.name} could not be opened`, isSettings(file) ? error : causeOf(error));
+      } finally {
+        endWait();
       }
     }
   }
@@ -95,7 +93,6 @@ export class Files extends EventTarget {
   /** Downloads the settings, fully expanded and with dropped images inside. */
   async save(): Promise<void> {
     const { store, notices } = this.#form;
-    await store.flushed();
     const text = `${JSON.stringify(await embedImages(store.settings), null, 2)}\n`;
     const file = new Blob([text], { type: 'application/json' });
     checkSize(file.size, this.#maxSettingsBytes, 'Give the heightmaps URLs: with them inside, the file would have');
@@ -121,12 +118,12 @@ export class Files extends EventTarget {
     const given = await World.expand(await readText(file));
     const images = given.images.map(async (image, index) => ({ ...image, ...(await adoptNamed(image, index)) }));
     const settings = { ...given, images: await Promise.all(images) };
-    await this.#form.store
-      .rewrite(() => ({ ...settings }), firstSight)
-      .catch((error) => {
-        if (error.code !== 'image') throw error;
-        throw new Error(`${messageOf(error)}. If the image is on this computer, open both files together.`);
-      });
+    const { store } = this.#form;
+    const imagesFrom = await store.preload(settings.images).catch((error) => {
+      if (error.code !== 'image') throw error;
+      throw new Error(`${messageOf(error)}. If the image is on this computer, open both files together.`);
+    });
+    await store.rewrite(() => ({ ...settings }), { viewpoint: firstSight, imagesFrom });
     await this.#keep(settings, `Opened ${file.name}`);
   }
 

@@ -4,13 +4,10 @@ import { control } from './ui/controls.ts';
 import { showDialog } from './ui/dialog.ts';
 import { button, h } from './ui/dom.ts';
 import type { Form } from './ui/form.ts';
-import { messageOf } from './ui/notices.ts';
+import { causeOf } from './ui/messages.ts';
 import { labelOf } from './ui/schema.ts';
 
 const KEYS = ['encoding', 'unit', 'columns', 'rows', 'byteOrder', 'firstRow', 'extent'] as const;
-
-/** The image is not among the settings yet, so its path there would say nothing. */
-const causeOf = (error: unknown) => messageOf(error).replace(/^images\.\d+\.(src \(.*?\): )?/, '');
 
 /** Offers each answer to `add` until one works. Resolves to whether one did. */
 export function askForFormat(

@@ -3,8 +3,9 @@ import type { Point } from '../world.ts';
 import { mapPicture } from './map-picture.ts';
 import { sameSettings } from './state/history.ts';
 import { recall, remember } from './state/memory.ts';
+import { pause } from './state/pause.ts';
 import type { Store } from './state/store.ts';
-import { viewOf } from './state/terrain.ts';
+import { jumpTo, viewOf } from './state/terrain.ts';
 import type { Square } from './tabs/export.ts';
 import { h, iconButton, setAvailable, setText, svg } from './ui/dom.ts';
 import { distance } from './ui/format.ts';
@@ -22,8 +23,6 @@ const ARROWS: Record<string, [number, number]> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Minimap {
   readonly element: HTMLElement;
@@ -95,7 +94,7 @@ export class Minimap {
   /** Moves the eye by shares of the map, at the same height above the ground. */
   #jump(east: number, south: number): void {
     const view = viewOf(this.#store.terrain);
-    this.#store.terrain.view = { ...view, x: view.x + east * this.#span, z: view.z + south * this.#span };
+    jumpTo(this.#store.terrain, { ...view, x: view.x + east * this.#span, z: view.z + south * this.#span });
   }
 
   #follow(): void {
@@ -121,9 +120,14 @@ export class Minimap {
     return [core.ground(), ...core.waterColors()];
   }
 
+  /** The picture's width in pixels, which is 0 while the map is hidden. */
+  get #size(): number {
+    return Math.round(this.#map.offsetWidth * OVERSCAN * Math.min(devicePixelRatio, 1.5));
+  }
+
   #isStale(): boolean {
-    if (this.#map.offsetWidth === 0) return false;
-    if (!this.#painted) return true;
+    if (this.#size === 0) return false;
+    if (!this.#painted || this.#canvas.width !== this.#size) return true;
     const { x, z, extent, ground } = this.#painted;
     const eye = viewOf(this.#store.terrain);
     const drift = Math.max(Math.abs(x + extent / 2 - eye.x), Math.abs(z + extent / 2 - eye.z));
@@ -139,7 +143,8 @@ export class Minimap {
       if (!this.#isStale()) return;
       await Promise.race([terrain.settled(), ...(this.#painted ? [pause(PATIENCE_MS)] : [])]).catch(() => {});
       const [eye, extent, ground] = [viewOf(terrain), this.#span * OVERSCAN, this.#ground()];
-      const size = Math.round(this.#map.offsetWidth * OVERSCAN * Math.min(devicePixelRatio, 1.5)) || 2;
+      const size = this.#size;
+      if (size === 0) return;
       const [x, z, spacing] = [eye.x - extent / 2, eye.z - extent / 2, extent / size];
       const picture = await mapPicture(this.#store.world, { x: x + spacing / 2, z: z + spacing / 2, size, spacing });
       this.#canvas.width = this.#canvas.height = size;

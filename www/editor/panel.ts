@@ -11,7 +11,8 @@ export interface Tab {
 }
 
 /** As in the style sheets. */
-const phone = matchMedia('(width < 720px)');
+const small = matchMedia('(width < 720px) or (height < 500px)');
+const phone = matchMedia('(width < 720px) and (orientation: portrait)');
 
 /** Sends `toggle` when it opens or closes. */
 export class Panel extends EventTarget {
@@ -23,7 +24,7 @@ export class Panel extends EventTarget {
 
   constructor(tabs: Tab[]) {
     super();
-    [this.#selected, this.#open] = recall<[number, boolean]>('panel') ?? [0, !phone.matches];
+    [this.#selected, this.#open] = recall<[number, boolean]>('panel') ?? [0, !small.matches];
     remember('panel', () => [this.#selected, this.#open]);
     this.#tabs = tabs.map((tab, index) => {
       const [buttonId, pageId] = [uniqueId(), uniqueId()];

@@ -7,6 +7,8 @@ import { type Scene, viewNumbers } from './state/link.ts';
 import { showDialog } from './ui/dialog.ts';
 import { button, h, icon, uniqueId } from './ui/dom.ts';
 
+/** It shows only where the script does not run. */
+const FALLBACK = 'This 3D landscape needs its script, from a web server.';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** Single quotes leave JSON readable. The value stays on one line, as Markdown needs a start tag to. */
@@ -34,7 +36,7 @@ async function snippetOf(scene: Scene<ExpandedSettings>, presets: Presets): Prom
   };
   const written = Object.entries(attributes).map(([name, value]) => attribute(name, String(value)));
   const script = attribute('src', new URL('./endless-terrain.js', import.meta.url).href);
-  return `<script type="module"${script}></script>\n<endless-terrain${written.join('')}></endless-terrain>`;
+  return `<script type="module"${script}></script>\n<endless-terrain${written.join('')}>${FALLBACK}</endless-terrain>`;
 }
 
 function copyable(label: string, about: string, field: HTMLInputElement | HTMLTextAreaElement, text: string) {

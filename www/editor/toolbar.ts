@@ -1,18 +1,31 @@
 // The actions on the whole world, and their keys.
 import type { Files } from './files.ts';
+import { enterTyped } from './ui/controls.ts';
 import { button, download, h, iconButton, live, setAvailable } from './ui/dom.ts';
 import type { Form } from './ui/form.ts';
 
-export function toolbar(form: Form, files: Files, share: () => Promise<void>): HTMLElement {
+interface Actions {
+  screenshot(): Promise<Blob>;
+  share(): Promise<void>;
+}
+
+export function toolbar(form: Form, files: Files, actions: Actions): HTMLElement {
   const { store, notices } = form;
   const undo = () => form.attempt(store.undo());
   const redo = () => form.attempt(store.redo());
-  const save = () => notices.guard('The world could not be saved', files.save());
+  const save = async () => {
+    enterTyped();
+    // A value that is refused has its own notice, and the file would lack it.
+    if (await store.flushed()) notices.guard('The world could not be saved', files.save());
+  };
+  const share = () => {
+    enterTyped();
+    notices.guard('The link could not be made', store.flushed().then(actions.share));
+  };
   const screenshot = async () => {
     notices.tell('Taking the picture at full detail');
     await store.flushed();
-    await store.terrain.settled();
-    download('terrain.png', await store.terrain.toBlob());
+    download('terrain.png', await actions.screenshot());
     notices.tell('Saved terrain.png');
   };
 
@@ -37,9 +50,6 @@ export function toolbar(form: Form, files: Files, share: () => Promise<void>): H
     iconButton('Open a file', 'folder', () => files.choose()),
     iconButton('Save the world', 'download', save),
     iconButton('Take a screenshot', 'camera', () => notices.guard('The screenshot failed', screenshot())),
-    button('Share', () => notices.guard('The link could not be made', store.flushed().then(share)), {
-      icon: 'link',
-      primary: true,
-    }),
+    button('Share', share, { icon: 'link', primary: true }),
   );
 }

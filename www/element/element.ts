@@ -1,11 +1,21 @@
 import type { WorldSettings } from '#settings';
 import type { Session } from '../session/session.ts';
-import type { World } from '../world.ts';
-import { type Fields, Inputs } from './inputs.ts';
+import type { UpdateOptions, World } from '../world.ts';
+import { type Fields, fingerprint, Inputs } from './inputs.ts';
 import { importWidget, whenNear } from './lazy.ts';
 import { propertyOf, REFLECTED, ReflectingElement } from './reflect.ts';
 import { Shell } from './shell.ts';
-import type { Changes, Labels, Position, Stats, TerrainEventMap, View } from './types.ts';
+import type {
+  Changes,
+  FlyOptions,
+  Labels,
+  Place,
+  Position,
+  Projection,
+  Stats,
+  TerrainEventMap,
+  View,
+} from './types.ts';
 import type { Commands, WidgetContext } from './widget.ts';
 
 /** After this long without the engine, the reader is told. Loading goes on, and may still succeed. */
@@ -53,24 +63,29 @@ export class EndlessTerrainElement extends Base {
   #started = false;
   #widget: WidgetContext | undefined;
 
-  /** Where the eye is now. Writing an object, or text as in the attribute, jumps there. */
+  /** Where the eye is now. Writing an object, or text as in the attribute, jumps there, unless it repeats the last. */
   get view(): View | undefined {
     return this.#widget?.pilot.view() ?? this.#inputs.writtenView();
   }
 
   set view(view: View | string | null | undefined) {
+    if (this.#inputs.repeats('view', view)) return;
     this.#inputs.writeView(view);
     this.#widget?.notify('attribute', 'view');
   }
 
-  /** The world's settings, fully expanded once it has loaded. Writing them makes a new world. */
+  /** The world's settings, fully expanded once it has loaded. Writing other ones makes a new world. */
   get settings(): WorldSettings {
     return this.#widget?.source.settings ?? (this.#inputs.writtenSettings() as WorldSettings);
   }
 
   set settings(settings: WorldSettings | string | null | undefined) {
+    if (this.#inputs.repeats('settings', settings) && !this.#hasFailed) return;
+    const source = this.#widget?.source;
+    const isOnShow =
+      source?.busy === false && !this.#hasFailed && fingerprint(settings) === fingerprint(source.settings);
     this.#inputs.writeSettings(settings as Fields);
-    this.#widget?.source.reload();
+    if (!isOnShow) source?.reload();
   }
 
   /** Replacements for the interface's text, by name. */
@@ -80,15 +95,19 @@ export class EndlessTerrainElement extends Base {
 
   set labels(labels: Labels | string | null | undefined) {
     try {
-      this.#shell.labels = { ...(typeof labels === 'string' ? JSON.parse(labels) : labels) };
+      const given = (typeof labels === 'string' ? JSON.parse(labels) : labels) ?? {};
+      if (typeof given !== 'object' || Array.isArray(given)) throw new TypeError(`It is ${JSON.stringify(given)}`);
+      if (fingerprint(given) === fingerprint(this.labels)) return;
+      this.#shell.labels = { ...given };
+      this.#widget?.notify('attribute', 'labels');
     } catch (error) {
       this.#shell.report('attribute', `labels must be a JSON object of texts. ${error}`);
     }
   }
 
-  /** The world on show, for queries and exports. The element disposes of it when another replaces it. */
+  /** The world on show, for queries and exports. It stays usable after a change, until the element leaves the page. */
   get world(): World | undefined {
-    return this.#widget?.world;
+    return this.#widget?.source.lend();
   }
 
   /** Figures on the pool and the last frame. */
@@ -106,8 +125,9 @@ export class EndlessTerrainElement extends Base {
   }
 
   /** Changes settings by path, as in `{ 'layers.0.octaves': 3 }`: merged, once a frame, never moving the camera. */
-  update(changes: Changes): void {
+  update(changes: Changes, { imagesFrom }: Pick<UpdateOptions, 'imagesFrom'> = {}): void {
     this.#inputs.pending.push({ ...changes });
+    this.#inputs.imagesFrom = imagesFrom ?? this.#inputs.imagesFrom;
     this.#widget?.source.update();
   }
 
@@ -115,12 +135,17 @@ export class EndlessTerrainElement extends Base {
    * Flies to a view, clearing the ground on the way, in `duration` seconds or a time that suits the distance.
    * Resolves to true on arrival, and to false if the reader or a later order takes over.
    */
-  flyTo(view: Partial<View> | string, options?: { duration?: number }): Promise<boolean> {
+  flyTo(view: Partial<View> | string, options?: FlyOptions): Promise<boolean> {
     const writes = this.#inputs.viewWrites;
     return this.#command((commands) => writes === this.#inputs.viewWrites && commands.flyTo(view, options));
   }
 
-  /** Finds a route over land, draws it and follows it. Resolves as `flyTo` does, and rejects if there is no route. */
+  /** Turns the eye, where it is, to face a place. Resolves as `flyTo` does. */
+  lookAt(place: Place, options?: FlyOptions): Promise<boolean> {
+    return this.#command((commands) => commands.lookAt(place, options));
+  }
+
+  /** Finds a route over land, draws it and follows it. Resolves as `flyTo` does, and rejects if none is found. */
   walkTo(goal: { x: number; z: number }): Promise<boolean> {
     return this.#command((commands) => commands.walkTo(goal));
   }
@@ -164,16 +189,22 @@ export class EndlessTerrainElement extends Base {
 
   /** The ground under a point of the viewport, as a mouse event gives it; null for the sky. */
   pick(clientX: number, clientY: number): Position | null {
-    return this.#widget?.pick(clientX, clientY) ?? null;
+    return this.#widget?.commands.pick(clientX, clientY) ?? null;
+  }
+
+  /** Where a place is in the viewport; null behind the eye, and before anything is drawn. */
+  project(place: Place): Projection | null {
+    return this.#widget?.commands.project(place) ?? null;
   }
 
   /** Outlines a square on the ground, from its north-west corner; null removes the outline. */
   outline(region: { x: number; z: number; extent: number } | null): Promise<void> {
-    const { x, z, extent } = region ?? { x: 0, z: 0, extent: 0 };
-    return this.#command((_, widget) => widget.viewer.setOutline(x, z, extent));
+    return this.#command((commands) => commands.outline(region));
   }
 
   connectedCallback(): void {
+    this.#shell.restoreStyles();
+    this.#widget?.notify('connected');
     if (this.#life) return;
     this.#life = new AbortController();
     this.#adoptEarlyProperties();
@@ -185,25 +216,35 @@ export class EndlessTerrainElement extends Base {
     // A move is a removal and an insertion in one go, and keeps everything.
     queueMicrotask(() => {
       if (this.isConnected || !this.#life) return;
-      this.#life.abort();
+      const reason = new DOMException('<endless-terrain> was removed', 'AbortError');
+      this.#life.abort(reason);
       this.#life = this.#widget = undefined;
       this.#started = false;
-      this.#shell.reset();
+      this.#shell.reset(reason);
     });
   }
 
-  attributeChangedCallback(name: string, _before: string | null, value: string | null): void {
+  attributeChangedCallback(name: string, before: string | null, value: string | null): void {
     if (name === 'view' || name === 'settings' || name === 'labels') {
       // Through the prototype, since an early property may still hide the accessor.
       Reflect.set(EndlessTerrainElement.prototype, name, value?.trim() ? value : null, this);
     } else if (WORLD_ATTRIBUTES.includes(name)) {
+      if (value === before && !this.#inputs.replaced.has(name) && !this.#hasFailed) return;
       this.#inputs.wroteWorld(name);
       this.#widget?.source.reload();
     } else {
       if (name === 'loading' && value?.toLowerCase() === 'eager') this.#start();
+      else if (name === 'loading' && value && value.toLowerCase() !== 'lazy') {
+        this.#shell.report('attribute', `loading: "${value}" is not allowed; use one of lazy, eager`);
+      }
       this.#shell.describe();
       this.#widget?.notify('attribute', name);
     }
+  }
+
+  /** Whether the last world was refused. Writing it again then tries again. */
+  get #hasFailed(): boolean {
+    return this.#shell.outcomes.faults.has('world');
   }
 
   /** A property written before the element was defined hides the accessor of its name, until it is written again. */
@@ -243,6 +284,9 @@ export class EndlessTerrainElement extends Base {
   async #command<Result>(command: (commands: Commands, widget: WidgetContext) => Result): Promise<Awaited<Result>> {
     const ready = () => Boolean(this.#widget?.world) || Boolean(this.#shell.outcomes.throwFault('start', 'world'));
     while (!this.#widget?.world) await this.#until(ready);
-    return await command(this.#widget.commands, this.#widget);
+    const widget = this.#widget;
+    const result = await command(widget.commands, widget);
+    widget.signal.throwIfAborted();
+    return result;
   }
 }

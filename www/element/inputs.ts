@@ -1,7 +1,18 @@
+import type { World } from '../world.ts';
 import type { Changes, View } from './types.ts';
 
 /** A settings object before it is checked. */
 export type Fields = Record<string, unknown>;
+
+/** What tells two written values apart, even if the author has changed the first one since. */
+export function fingerprint(value: unknown): unknown {
+  try {
+    return JSON.stringify(value ?? null);
+  } catch {
+    // A cycle, for the engine to refuse.
+    return {};
+  }
+}
 
 /**
  * What the author has written that attributes cannot hold. It outlives loading and unloading, which is how the last
@@ -20,6 +31,16 @@ export class Inputs {
   updated: Fields | undefined;
   /** The calls of `update` that have yet to be applied. */
   pending: Changes[] = [];
+  /** A world whose images they reuse. */
+  imagesFrom: World | undefined;
+  readonly #written = new Map<string, unknown>();
+
+  /** Notes a write, and says whether it repeats the last one of its name, as a framework does at each render. */
+  repeats(name: 'view' | 'settings', value: unknown): boolean {
+    const [before, now] = [this.#written.get(name) ?? fingerprint(undefined), fingerprint(value)];
+    this.#written.set(name, now);
+    return now === before;
+  }
 
   writeView(view: string | View | null | undefined): void {
     this.view = view && typeof view === 'object' ? { ...view } : (view ?? undefined);

@@ -30,7 +30,8 @@ function preload(attributes: Partial<HTMLLinkElement>): void {
 
 /** Asks for every file of the first view at once. Left alone, each would be found only by the one before it. */
 export function importWidget(): Promise<typeof import('./widget.ts')> {
-  if (!preloaded) {
+  // In a bundle that is not a module, `import.meta` is empty.
+  if (!preloaded && import.meta.url && !globalThis.ENDLESS_TERRAIN_BASE_URL) {
     preloaded = true;
     preload({ rel: 'preload', as: 'fetch', href: new URL('./wasm/view.wasm', import.meta.url).href });
     preload({ rel: 'modulepreload', href: new URL('./wasm/view.js', import.meta.url).href });

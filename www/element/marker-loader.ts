@@ -8,7 +8,7 @@ export function markerLoader(widget: WidgetContext): void {
     if (wanted || !widget.host.querySelector('terrain-marker')) return;
     wanted = true;
     const started = import('./markers.ts').then(
-      ({ markers }) => widget.signal.aborted || markers(widget, layer),
+      ({ Markers }) => widget.signal.aborted || new Markers(widget, layer),
       (error) => {
         // The next change of children tries again.
         wanted = false;

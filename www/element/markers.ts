@@ -1,18 +1,35 @@
 // <terrain-marker at="x z [height]"> pins its content to the ground.
+import { childrenNamed } from './children.ts';
+import { LIMIT } from './fields.ts';
+import links from './links.css' with { type: 'text' };
+import { LabelLayout, type Rectangle } from './marker-layout.ts';
 import css from './markers.css' with { type: 'text' };
 import type { WidgetContext } from './widget.ts';
 
 interface Pin {
-  /** The `at` attribute when it was last read. */
-  at: string | null | undefined;
   node: HTMLElement;
-  /** x, z and the height above the ground or the sea; undefined if `at` is faulty. */
-  place: [number, number, number] | undefined;
-  /** The absolute height in the present world. */
-  y: number;
+  label: HTMLElement;
+  /** The `at` attribute when it was last read. */
+  at?: string | null;
+  /** x, z and the height above the ground or the water; undefined if `at` is faulty. */
+  place?: [number, number, number] | undefined;
+  /** The absolute height, once it is known for the present world. */
+  y?: number | undefined;
+  /** The label's, which is a guess until it has been shown. */
+  size: [width: number, height: number];
+  isMeasured: boolean;
+  /** Whether no hill hid it in the frame numbered `sighted`. */
+  isInSight: boolean;
+  sighted: number;
+  /** The styles that it was last given; empty while it is hidden. */
+  shown: string;
 }
 
-const LIMIT = 1e9;
+/** The milliseconds of a frame that go into looking for hills in front of pins. The rest keep their last answer. */
+const SIGHT_BUDGET_MS = 2;
+
+/** While frames come more often than this, what one leaves undone waits for the next. */
+const REST_MS = 150;
 
 function parsePlace(at: string | null): [number, number, number] {
   const numbers = at?.match(/[^\s,]+/g)?.map(Number) ?? [];
@@ -23,57 +40,149 @@ function parsePlace(at: string | null): [number, number, number] {
   return [x, z, height];
 }
 
-export function markers(widget: WidgetContext, layer: HTMLElement): void {
-  widget.addStyles(css);
-  const pins = new Map<Element, Pin>();
+export class Markers {
+  readonly #widget: WidgetContext;
+  readonly #layer: HTMLElement;
+  /** The last marker comes first, and so has the first choice of room. */
+  #pins = new Map<Element, Pin>();
+  /** `x, y, z` of each; undefined once any has changed. */
+  #points: Float64Array | undefined;
+  #frame = 0;
+  #drawnMs = -Infinity;
+  /** The pins that last had room, whether or not a hill hid them. */
+  #contenders: Pin[] = [];
+  #isScheduled = false;
+  readonly #sizes = new ResizeObserver((entries) => {
+    const changed = entries.map(({ target }) => target);
+    for (const pin of this.#pins.values()) pin.isMeasured &&= !changed.includes(pin.label);
+    this.#arrangeSoon();
+  });
 
-  function createPin(marker: Element): Pin {
-    const node = widget.add(layer, 'div', 'pin');
+  constructor(widget: WidgetContext, layer: HTMLElement) {
+    [this.#widget, this.#layer] = [widget, layer];
+    widget.addStyles(css);
+    widget.shell.addOuterStyles(links);
+    widget.signal.addEventListener('abort', () => this.#sizes.disconnect());
+    widget.on('children', () => this.#readChildren());
+    widget.on('ground', () => {
+      for (const pin of this.#pins.values()) pin.y = undefined;
+      this.#points = undefined;
+    });
+    widget.on('frame', () => {
+      this.#frame++;
+      this.#drawnMs = performance.now();
+      this.#arrange();
+    });
+    this.#readChildren();
+  }
+
+  #createPin(marker: Element): Pin {
+    const node = this.#widget.add(this.#layer, 'div', 'pin');
+    const label = this.#widget.add(node, 'div', 'marker');
     node.hidden = true;
-    widget.add(widget.add(node, 'div', 'marker'), 'slot', 'marker-content').assign(marker);
-    return { at: undefined, node, place: undefined, y: 0 };
+    this.#widget.add(label, 'slot', 'marker-content').assign(marker);
+    const size: Pin['size'] = [Math.min(20 + 6 * (marker.textContent?.trim().length ?? 0), 200), 26];
+    return { node, label, size, isMeasured: false, isInSight: false, sighted: -1, shown: '' };
   }
 
-  function ground(pin: Pin): void {
-    const world = widget.source.drawn;
-    if (!pin.place || !world) return;
-    const [x, z, height] = pin.place;
-    pin.y = Math.max(world.heightAt(x, z), world.seaLevel ?? Number.NEGATIVE_INFINITY) + height;
-  }
-
-  function readChildren(): void {
-    const children = [...widget.host.children].filter((child) => child.localName === 'terrain-marker');
-    for (const [marker, pin] of pins) {
-      if (!children.includes(marker) && pins.delete(marker)) pin.node.remove();
+  #readChildren(): void {
+    const before = this.#pins;
+    const markers = childrenNamed(this.#widget.host, 'terrain-marker');
+    this.#pins = new Map(
+      markers.map((marker) => [marker, before.get(marker) ?? this.#createPin(marker)] as const).reverse(),
+    );
+    for (const [marker, pin] of before) {
+      if (this.#pins.has(marker)) continue;
+      this.#sizes.unobserve(pin.label);
+      pin.node.remove();
     }
-    for (const marker of children) {
-      const pin = pins.get(marker) ?? createPin(marker);
-      pins.set(marker, pin);
+    for (const [marker, pin] of this.#pins) {
       if (pin.at === marker.getAttribute('at')) continue;
-      pin.at = marker.getAttribute('at');
-      pin.place = undefined;
+      Object.assign(pin, { at: marker.getAttribute('at'), place: undefined, y: undefined, sighted: -1 });
       try {
-        pin.place = parsePlace(pin.at);
+        pin.place = parsePlace(pin.at ?? null);
       } catch (error) {
-        widget.report('marker', error);
+        this.#widget.report('marker', error);
       }
-      ground(pin);
-      widget.viewer.redraw();
+    }
+    this.#points = undefined;
+    this.#arrangeSoon();
+  }
+
+  /** On a timer, which also runs in a hidden tab. */
+  #arrangeSoon(): void {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    const arranged = new Promise((resolve) => setTimeout(resolve, this.#drawnMs + REST_MS - performance.now())).then(
+      () => {
+        this.#isScheduled = false;
+        if (this.#widget.signal.aborted) return;
+        if (performance.now() < this.#drawnMs + REST_MS) this.#arrangeSoon();
+        else this.#arrange();
+      },
+    );
+    this.#widget.settleAfter(arranged);
+  }
+
+  #pointOf(pin: Pin): [number, number, number] {
+    if (!pin.place) return [Number.NaN, 0, 0];
+    const [x, z, height] = pin.place;
+    pin.y ??= this.#widget.source.surfaceAt(x, z) + height;
+    return [x, pin.y, z];
+  }
+
+  #arrange(): void {
+    const { viewer, picture } = this.#widget;
+    const pins = [...this.#pins.values()];
+    this.#points ??= Float64Array.from(pins.flatMap((pin) => this.#pointOf(pin)));
+    const projected = viewer.project(this.#points);
+    const layout = new LabelLayout(picture.width, picture.height);
+    const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } = this.#widget.toolbar;
+    layout.take({ left, top, width, height });
+    this.#sight();
+    const contenders: Pin[] = [];
+    for (const [index, pin] of pins.entries()) {
+      const [x, y] = [projected[2 * index] as number, projected[2 * index + 1] as number];
+      const room = picture.contains(x, y) ? layout.find(x, y, ...pin.size) : undefined;
+      if (room) contenders.push(pin);
+      if (room && pin.isInSight) layout.take(room);
+      this.#show(pin, Math.round(x), Math.round(y), pin.isInSight ? room : undefined);
+    }
+    this.#contenders = contenders;
+    if (this.#measure(contenders) || contenders.some(({ sighted }) => sighted < this.#frame)) this.#arrangeSoon();
+  }
+
+  /** Renews the oldest answers. */
+  #sight(): void {
+    const deadline = performance.now() + SIGHT_BUDGET_MS;
+    const stale = this.#contenders.filter(({ sighted }) => sighted < this.#frame).sort((a, b) => a.sighted - b.sighted);
+    for (const pin of stale) {
+      [pin.isInSight, pin.sighted] = [this.#widget.viewer.isInSight(...this.#pointOf(pin)), this.#frame];
+      if (performance.now() > deadline) return;
     }
   }
 
-  function position(): void {
-    const { width, height } = widget.picture;
-    for (const { node, place, y } of pins.values()) {
-      const [left = 0, top = 0, visible = 0] = (place && widget.viewer.project(place[0], y, place[1])) ?? [];
-      node.hidden = !visible || left < 0 || left > width || top < 0 || top > height;
-      if (!node.hidden) node.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
+  /** Reads the sizes of labels that have just appeared or changed, in one layout, and says whether any is new. */
+  #measure(pins: Pin[]): boolean {
+    let hasChanged = false;
+    for (const pin of pins.filter(({ shown, isMeasured }) => shown && !isMeasured)) {
+      const size: Pin['size'] = [pin.label.offsetWidth, pin.label.offsetHeight];
+      hasChanged ||= String(size) !== String(pin.size);
+      [pin.size, pin.isMeasured] = [size, true];
     }
+    return hasChanged;
   }
 
-  widget.on('children', readChildren);
-  widget.on('ground', () => pins.forEach(ground));
-  widget.on('frame', position);
-  readChildren();
-  position();
+  #show(pin: Pin, x: number, y: number, room: Rectangle | undefined): void {
+    let styles = '';
+    if (room) {
+      const top = room.top - y;
+      const [stemTop, stemEnd] = [Math.min(top + room.height, 0), Math.max(top, 0)];
+      styles = `left:${x}px;top:${y}px;--label:${room.left - x}px ${top}px;--stem:${stemTop}px -1px ${-stemEnd}px`;
+    }
+    if (styles === pin.shown) return;
+    if (!styles || !pin.shown) this.#sizes[styles ? 'observe' : 'unobserve'](pin.label);
+    pin.shown = pin.node.style.cssText = styles;
+    pin.node.hidden = !styles;
+  }
 }

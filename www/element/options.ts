@@ -10,6 +10,13 @@ function numberIn(attribute: string, text: string | null): number | undefined {
   return Number(text);
 }
 
+/** An attribute's keyword. The first of `allowed` stands for an absent one. */
+export function keywordIn<Name extends string>(attribute: string, text: string | null, allowed: Name[]): Name {
+  const name = text?.trim() ? allowed.find((known) => known === text.trim().toLowerCase()) : allowed[0];
+  if (!name) throw new Error(`${attribute}: "${text}" is not allowed; use one of ${allowed.join(', ')}`);
+  return name;
+}
+
 /** The `workers` attribute, or undefined to let the pool choose. */
 export function workerCount(shell: Shell): number | undefined {
   const text = shell.host.getAttribute('workers')?.trim();
@@ -43,6 +50,7 @@ export function options(widget: WidgetContext): void {
   keyword('quality', 'auto', (quality) => viewer.setQuality(quality));
   keyword('controls', 'fly', (controls) => pilot.setControls(controls));
   number('detail', (detail) => viewer.setDetail(detail ?? 1));
+  number('fov', (degrees) => viewer.setFov(degrees));
   number('max-fps', (rate) => viewer.setMaxFps(rate ?? Number.POSITIVE_INFINITY));
   number('speed', (speed) => pilot.setSpeed(speed));
 

@@ -45,8 +45,8 @@ export class Outcomes {
   }
 
   /** Rejects every open promise and forgets the faults. */
-  abort(): void {
-    for (const { reject } of this.#waiters) reject(new DOMException('<endless-terrain> was removed', 'AbortError'));
+  abort(reason: unknown): void {
+    for (const { reject } of this.#waiters) reject(reason);
     this.#waiters.clear();
     this.faults.clear();
   }

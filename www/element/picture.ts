@@ -68,6 +68,11 @@ export class Picture {
     return this.width > 0 && this.height > 0;
   }
 
+  /** Whether a point, in CSS pixels from the box's corner, lies in it. */
+  contains(left: number, top: number): boolean {
+    return left >= 0 && left <= this.width && top >= 0 && top <= this.height;
+  }
+
   /** Draws while the widget can be seen, and also while a promise or a copy waits on it. */
   updateActivity(): void {
     const { shell, viewer, signal } = this.#widget;

@@ -1,4 +1,4 @@
-import type { Controls, Draw, Quality, Threading } from './types.ts';
+import type { Controls, Draw, Gestures, Quality, Threading } from './types.ts';
 
 /** Text attributes, each with the value of its property while it is absent. */
 const TEXT = {
@@ -6,6 +6,7 @@ const TEXT = {
   preset: '',
   seed: '',
   controls: 'fly',
+  gestures: 'cooperative',
   draw: 'shaded',
   quality: 'auto',
   loading: 'lazy',
@@ -15,7 +16,7 @@ const TEXT = {
   room: '',
 };
 
-const NUMBERS = { detail: 1, 'max-fps': undefined, speed: undefined, workers: undefined };
+const NUMBERS = { detail: 1, fov: 50, 'max-fps': undefined, speed: undefined, workers: undefined };
 
 export const REFLECTED = [...Object.keys(TEXT), ...Object.keys(NUMBERS), 'autoplay'];
 
@@ -34,6 +35,10 @@ export class ReflectingElement extends Base {
   declare seed: string | number;
   /** How the reader moves. `none` makes a backdrop, with no interface, focus or input. */
   declare controls: Controls;
+  /** `greedy` takes the wheel, touches and keys without a click, for a page that is nothing but the view. */
+  declare gestures: Gestures;
+  /** The picture's height in degrees. */
+  declare fov: number;
   /** What the picture shows. */
   declare draw: Draw;
   /** `auto` trades resolution for frame rate while the view moves. */

@@ -1,4 +1,5 @@
 import type { Engine } from '../engine/index.ts';
+import { request } from '../engine/request.ts';
 import type { Fields } from './inputs.ts';
 import { readText } from './text.ts';
 
@@ -25,8 +26,7 @@ async function download(url: string, signal: AbortSignal): Promise<LoadedFile> {
   let text: string;
   let response: Response;
   try {
-    response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    response = await request(url, { signal });
     const bytes = Number(response.headers.get('content-length'));
     if (bytes > MAX_MEBIBYTES * 2 ** 20) {
       response.body?.cancel();

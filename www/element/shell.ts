@@ -1,9 +1,7 @@
 import { type Fault, Outcomes } from './outcomes.ts';
 import css from './shell.css' with { type: 'text' };
+import { adoptStyles } from './styles.ts';
 import type { Labels } from './types.ts';
-
-/** Constructed sheets are shared by all widgets, and a strict Content Security Policy allows them. */
-const sheets = new Map<string, CSSStyleSheet>();
 
 interface Label {
   key: string;
@@ -24,6 +22,8 @@ export class Shell {
   readonly #progress: HTMLElement;
   readonly #message: HTMLElement;
   readonly #labelled = new Map<Element, Label>();
+  readonly #styles = new Set<string>();
+  readonly #outerStyles = new Set<string>();
   #labels: Labels = {};
 
   constructor(host: HTMLElement) {
@@ -97,19 +97,26 @@ export class Shell {
   }
 
   addStyles(text: string): void {
-    let sheet = sheets.get(text);
-    if (!sheet) {
-      sheet = new CSSStyleSheet();
-      sheet.replaceSync(text);
-      sheets.set(text, sheet);
-    }
-    const adopted = this.root.adoptedStyleSheets;
-    if (!adopted.includes(sheet)) this.root.adoptedStyleSheets = [...adopted, sheet];
+    this.#styles.add(text);
+    adoptStyles(this.root, text);
+  }
+
+  /** Styles the author's content, which the shadow root's sheets cannot reach into. */
+  addOuterStyles(text: string): void {
+    this.#outerStyles.add(text);
+    if (this.host.isConnected) adoptStyles(this.host.getRootNode() as Document | ShadowRoot, text);
+  }
+
+  /** A move to another document drops every sheet, and one to another tree leaves the outer ones behind. */
+  restoreStyles(): void {
+    for (const text of this.#styles) this.addStyles(text);
+    for (const text of this.#outerStyles) this.addOuterStyles(text);
   }
 
   /** The author's translation of a label, or else `text`. */
   text(key: string, text: string): string {
-    return this.#labels[key] ?? text;
+    const own = this.#labels[key];
+    return typeof own === 'string' ? own : text;
   }
 
   /** Keeps a node's text, or one of its attributes, at the label `key`. It replaces the node's earlier label. */
@@ -153,12 +160,12 @@ export class Shell {
   }
 
   /** Takes away all that the engine's side has added. */
-  reset(): void {
+  reset(reason: unknown): void {
     const own = [this.surface, this.#poster, this.#message, this.#progress];
     this.surface.replaceChildren();
     this.frame.replaceChildren(...own);
     for (const node of this.#labelled.keys()) if (node !== this.#progress) this.#labelled.delete(node);
-    this.outcomes.abort();
+    this.outcomes.abort(reason);
     this.setState('idle');
   }
 }

@@ -1,6 +1,7 @@
 // Turns `src`, `settings`, `preset`, `seed` and `update` into the viewer's world.
 import type { WorldSettings } from '#settings';
 import { World } from '../world.ts';
+import { valueAt } from './fields.ts';
 import { parseSettings, type SettingsFile } from './settings-file.ts';
 import type { Changes } from './types.ts';
 import type { WidgetContext } from './widget.ts';
@@ -23,6 +24,8 @@ export class WorldSource {
   /** The author's world under a tour stop's changes, while there are any. */
   #overridden: World | undefined;
   #override: Changes = {};
+  /** The worlds that the page has been given. Whether it still holds one, only the garbage collector knows. */
+  #lent: WeakRef<World>[] = [];
   /** The work under way. Aborting it keeps its result off the screen. */
   #work: AbortController | undefined;
   #reloading = false;
@@ -35,6 +38,7 @@ export class WorldSource {
       this.#work?.abort();
       this.#overridden?.dispose();
       this.world?.dispose();
+      for (const lent of this.#lent) lent.deref()?.dispose();
     });
     this.reload();
   }
@@ -52,6 +56,23 @@ export class WorldSource {
   /** Undefined while a newer world is on its way. */
   get settings(): WorldSettings | undefined {
     return this.#reloading ? undefined : this.world?.settings;
+  }
+
+  /** The author's world, which from now on outlasts its replacement. */
+  lend(): World | undefined {
+    if (this.world && !this.#isLent(this.world)) {
+      this.#lent = [...this.#lent.filter((lent) => lent.deref()), new WeakRef(this.world)];
+    }
+    return this.world;
+  }
+
+  #isLent(world: World | undefined): boolean {
+    return this.#lent.some((lent) => lent.deref() === world);
+  }
+
+  /** The height of the ground that is drawn, or of the water over it. */
+  surfaceAt(x: number, z: number): number {
+    return this.drawn ? Math.max(this.drawn.heightAt(x, z), this.drawn.seaLevel ?? -Infinity) : 0;
   }
 
   /** Makes the world anew, in place of any that is still loading. */
@@ -123,11 +144,12 @@ export class WorldSource {
   async #show(base: World, signal: AbortSignal): Promise<void> {
     const { inputs, viewer, shell } = this.#widget;
     const [before, overriddenBefore] = [this.world, this.#overridden];
-    const pending = [...inputs.pending];
-    this.#changed = false;
+    const [pending, { imagesFrom }] = [[...inputs.pending], inputs];
+    [this.#changed, inputs.imagesFrom] = [false, undefined];
 
-    const changed = await this.#tryChanges(base, pending, signal);
+    const changed = await this.#tryChanges(base, pending, signal, imagesFrom);
     const world = changed ?? base;
+    if (before) this.#yieldOverride(before, world, changed ? pending : []);
     const overrides = Object.keys(this.#override).length > 0 ? [this.#override] : [];
     const overridden = await this.#tryChanges(world, overrides, signal);
     // Found beforehand, so that `view` is right as soon as `world` is. After a failure the viewer searches for itself.
@@ -142,7 +164,7 @@ export class WorldSource {
       if (base !== before) this.#widget.notify('landscape', !before);
     }
     for (const old of new Set([before, overriddenBefore, base, changed, overridden])) {
-      if (old !== this.world && old !== this.#overridden) old?.dispose();
+      if (old !== this.world && old !== this.#overridden && !this.#isLent(old)) old?.dispose();
     }
     if (signal.aborted || world === before) return;
     this.#widget.notify('world');
@@ -150,11 +172,24 @@ export class WorldSource {
     shell.emit('worldchange');
   }
 
+  /** Drops a stop's value for each setting that the author has written since, so that the last write wins. */
+  #yieldOverride(before: World, after: World, updates: Changes[]): void {
+    const isKept = ([path]: [string, unknown]) =>
+      !updates.some((changes) => path in changes) &&
+      JSON.stringify(valueAt(before.settings, path)) === JSON.stringify(valueAt(after.settings, path));
+    this.#override = Object.fromEntries(Object.entries(this.#override).filter(isKept));
+  }
+
   /** A new world, or undefined if there are no changes or they are refused. */
-  async #tryChanges(world: World, updates: Changes[], signal: AbortSignal): Promise<World | undefined> {
+  async #tryChanges(
+    world: World,
+    updates: Changes[],
+    signal: AbortSignal,
+    imagesFrom?: World,
+  ): Promise<World | undefined> {
     if (updates.length === 0 || signal.aborted) return undefined;
     try {
-      return await world.updatedInTurn(updates);
+      return await world.updatedInTurn(updates, { imagesFrom, signal });
     } catch (error) {
       if (!signal.aborted) this.#widget.shell.fail('world', 'settings', error);
       return undefined;

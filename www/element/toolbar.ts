@@ -19,7 +19,7 @@ export function toolbar(widget: WidgetContext, engagement: Engagement): void {
 
   const isFullscreen = () => host.matches(':fullscreen');
   const button = widget.button(toolbar, 'fullscreen', 'Full screen', ICONS.fullscreen, () => {
-    const request = isFullscreen() ? document.exitFullscreen() : host.requestFullscreen();
+    const request = isFullscreen() ? host.ownerDocument.exitFullscreen() : host.requestFullscreen();
     request.catch((error) => widget.report('fullscreen', error));
   });
   const refresh = () => {

@@ -1,5 +1,7 @@
 // The captions and buttons of a tour, and the notice of a walk. Fetched only by a widget that comes to need them.
 
+import links from './links.css' with { type: 'text' };
+import { StopLooks } from './stop-looks.ts';
 import css from './tour.css' with { type: 'text' };
 import type { TourState } from './tour.ts';
 import type { WidgetContext } from './widget.ts';
@@ -7,11 +9,22 @@ import type { WidgetContext } from './widget.ts';
 export interface Panel {
   /** Brings the buttons, the caption and the stop's look in line with the state. */
   show(state: TourState): void;
-  /** Tells the reader, for a moment, that a place cannot be reached. */
-  sayUnreachable(): void;
+  /** Tells the reader, for a moment, why a walk has not reached its goal. */
+  sayUnreachable(reason: Shortfall): void;
 }
 
-const NOTICE_MS = 3000;
+const SHORTFALLS = {
+  'too-far': 'That is too far to walk',
+  start: 'There is no ground to walk on from here',
+  water: 'That place is in the water. This is as near as one can walk.',
+  cliff: 'That place is on a cliff. This is as near as one can walk.',
+  barred: 'Water or cliffs bar the way on from here',
+  'gave-up': 'No way on was found from here, though there may be one',
+};
+
+export type Shortfall = keyof typeof SHORTFALLS;
+
+const NOTICE_MS = 5000;
 
 const ICONS = {
   previous: 'M14.5 6l-6 6 6 6',
@@ -20,22 +33,14 @@ const ICONS = {
   pause: 'M9 6v12M15 6v12',
 };
 
-/** The draw mode and settings that a stop asks for. */
-function lookOf(stop: Element): Parameters<WidgetContext['override']>[0] {
-  const [draw, time, settings] = ['draw', 'time', 'settings'].map((name) => stop.getAttribute(name)?.trim());
-  if (time && Number.isNaN(Number(time))) throw new Error(`time must be a number of hours, not "${time}"`);
-  return {
-    ...(draw && { draw }),
-    settings: { ...(settings && JSON.parse(settings)), ...(time && { 'light.time': Number(time) }) },
-  };
-}
-
 export function createPanel(widget: WidgetContext, report: (stop: Element, error: unknown) => void): Panel {
   const { pilot, host } = widget;
   let shown: Partial<TourState> = {};
   let timer: ReturnType<typeof setTimeout> | undefined;
 
+  const looks = new StopLooks(widget, report);
   widget.addStyles(css);
+  widget.shell.addOuterStyles(links);
   const panel = widget.add(widget.frame, 'div', 'tour');
   const captionBox = widget.add(panel, 'div', 'caption');
   const caption = widget.add(captionBox, 'slot', 'caption-content');
@@ -51,7 +56,8 @@ export function createPanel(widget: WidgetContext, report: (stop: Element, error
   const notice = widget.add(notices, 'div', 'notice');
   notices.role = 'status';
   notice.hidden = true;
-  widget.label(notice, 'unreachable', 'There is no way there on foot');
+  // A long caption scrolls.
+  captionBox.tabIndex = 0;
   for (const box of [captionBox, bar, notice]) box.classList.add('glass');
 
   function show(state: TourState): void {
@@ -68,15 +74,16 @@ export function createPanel(widget: WidgetContext, report: (stop: Element, error
     captionBox.hidden = !arrived?.textContent?.trim() && !arrived?.firstElementChild;
     if (arrived !== shown.arrived) caption.assign(...(arrived ? [arrived] : []));
     if (index === undefined && shown.index !== undefined) widget.override({});
-    try {
-      if (arrived && arrived !== shown.arrived) widget.override(lookOf(arrived));
-    } catch (error) {
-      if (arrived) report(arrived, error);
+    looks.check(stops);
+    if (arrived && arrived !== shown.arrived) {
+      widget.override(looks.of(arrived));
+      captionBox.scrollTop = 0;
     }
     shown = { ...state };
   }
 
-  function sayUnreachable(): void {
+  function sayUnreachable(reason: Shortfall): void {
+    widget.label(notice, `walk-${reason}`, widget.shell.text('unreachable', SHORTFALLS[reason]));
     notice.hidden = false;
     clearTimeout(timer);
     timer = setTimeout(() => notice.toggleAttribute('hidden', true), NOTICE_MS);

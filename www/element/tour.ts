@@ -1,24 +1,23 @@
 // Flights, and the guided tour that <terrain-stop> children make.
 
+import { childrenNamed } from './children.ts';
+import { checkFields } from './fields.ts';
 import type { Panel } from './tour-panel.ts';
-import type { View } from './types.ts';
+import type { FlyOptions, View } from './types.ts';
 import { walkGestures } from './walk.ts';
 import type { WidgetContext } from './widget.ts';
-
-export interface FlyOptions {
-  /** Seconds; by default, a time that suits the distance. */
-  duration?: number;
-}
 
 export interface TourCommands {
   /** Resolves to true on arrival, and to false if the reader or a later order takes over. */
   flyTo(view: Partial<View> | string, options?: FlyOptions): Promise<boolean>;
-  /** The same, on foot. Rejects, with the `code` `unreachable`, if there is no way. */
+  /** The same, on foot. Rejects, with the `code` `unreachable`, if no way is found. */
   walkTo(goal: { x: number; z: number }): Promise<boolean>;
   play(): void;
   pause(): void;
   next(): void;
   previous(): void;
+  /** The index of the stop that the tour is at or is heading for. */
+  currentStop(): { stop: number | undefined; arrived: boolean };
 }
 
 export interface TourState {
@@ -34,7 +33,7 @@ export interface TourState {
 export function tour(widget: WidgetContext): TourCommands {
   const { pilot, host, signal } = widget;
   const state: TourState = { stops: [] };
-  const children = () => [...host.children].filter((child) => child.localName === 'terrain-stop');
+  const children = () => childrenNamed(host, 'terrain-stop');
   const report = (stop: Element, error: unknown) =>
     widget.report('tour', `<terrain-stop> ${children().indexOf(stop) + 1}: ${Object(error).message ?? error}`);
   let written = '[]';
@@ -65,10 +64,10 @@ export function tour(widget: WidgetContext): TourCommands {
       return !errors[index];
     });
     state.arrived &&= state.stops[state.index ?? -1];
-    refresh();
+    widget.settleAfter(refresh());
   }
 
-  walkGestures(widget, async () => (await refresh())?.sayUnreachable());
+  walkGestures(widget, async (reason) => (await refresh())?.sayUnreachable(reason));
   widget.on<Partial<TourState>>('tour', (now) => {
     if (now.index !== state.index) state.arrived = undefined;
     Object.assign(state, now);
@@ -79,15 +78,20 @@ export function tour(widget: WidgetContext): TourCommands {
     refresh();
   });
   widget.on('children', readStops);
+  widget.on('landscape', () => panel && refresh());
   widget.watch('autoplay', (autoplay) => (panel || autoplay !== null) && refresh());
   readStops();
 
   return {
-    flyTo: (view, options) => pilot.flyTo(view, options),
+    flyTo(view, options = {}) {
+      checkFields('options', options, [], ['duration']);
+      return pilot.flyTo(view, options);
+    },
     walkTo: (goal) => pilot.walkTo(goal, false),
     play: () => pilot.play(),
     pause: () => pilot.pause(),
     next: () => pilot.next(),
     previous: () => pilot.previous(),
+    currentStop: () => ({ stop: state.index, arrived: Boolean(state.arrived) }),
   };
 }

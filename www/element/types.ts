@@ -2,6 +2,7 @@
 
 export type Controls = 'fly' | 'walk' | 'orbit' | 'none';
 export type Draw = 'shaded' | 'noise' | 'color' | 'mesh' | 'lod';
+export type Gestures = 'cooperative' | 'greedy';
 export type Quality = 'auto' | 'low' | 'medium' | 'high';
 export type Threading = 'single' | 'net' | 'split';
 
@@ -16,6 +17,26 @@ export interface Position {
   x: number;
   y: number;
   z: number;
+}
+
+/** A place on the map. Without `y` it lies on the ground or the water. */
+export interface Place {
+  x: number;
+  y?: number;
+  z: number;
+}
+
+/** A point of the viewport, as `clientX` and `clientY` give it. */
+export interface Projection {
+  x: number;
+  y: number;
+  /** Whether it is inside the picture, and no hill hides it. */
+  visible: boolean;
+}
+
+export interface FlyOptions {
+  /** Seconds; by default, a time that suits the distance. */
+  duration?: number;
 }
 
 /** Where the eye is, and where it looks. */
@@ -70,6 +91,8 @@ export interface TerrainEventMap {
   worldchange: CustomEvent<null>;
   viewchange: CustomEvent<{ source: 'user' | 'script' | 'tour'; view: Required<View> }>;
   tourstop: CustomEvent<{ index: number }>;
+  /** The reader clicked or tapped this place. No drag or button sends it. */
+  groundclick: CustomEvent<Position>;
   /** The reader asked to walk to this place. Cancel the event to do something else with it. */
   walkrequest: CustomEvent<Position>;
   error: CustomEvent<Problem>;

@@ -3,26 +3,30 @@ import type { PilotHandle, Viewer } from '#wasm/view';
 import { type Engine, faults, loadEngine, poolStats } from '../engine/index.ts';
 import type { World } from '../world.ts';
 import { dressButton } from './button.ts';
+import { children } from './children.ts';
 import css from './chrome.css' with { type: 'text' };
 import { engagement } from './engagement.ts';
 import type { Inputs } from './inputs.ts';
 import { keyboard } from './keyboard.ts';
+import { checkLabels, type LabelName } from './labels.ts';
 import { markerLoader } from './marker-loader.ts';
 import { options, workerCount } from './options.ts';
 import { Picture } from './picture.ts';
+import { type PlaceCommands, places } from './places.ts';
 import { pointer } from './pointer.ts';
 import { progress } from './progress.ts';
 import { type SessionCommands, session } from './session.ts';
 import { SettingsFile } from './settings-file.ts';
 import type { Shell } from './shell.ts';
 import { WorldSource } from './source.ts';
+import { stick } from './stick.ts';
 import { toolbar } from './toolbar.ts';
 import { type TourCommands, tour } from './tour.ts';
-import type { Changes, Position, Stats } from './types.ts';
+import type { Changes, Stats } from './types.ts';
 import { view } from './view.ts';
 
 /** What the element's methods are forwarded to. */
-export type Commands = TourCommands & SessionCommands;
+export type Commands = PlaceCommands & TourCommands & SessionCommands;
 
 /** Loads the engine, and the settings file beside it. The function that it resolves to makes the widget. */
 export async function prepareWidget(shell: Shell, inputs: Inputs, signal: AbortSignal): Promise<() => WidgetContext> {
@@ -75,16 +79,19 @@ export class WidgetContext {
 
     this.picture = new Picture(this);
     this.source = new WorldSource(this, file);
+    children(this);
     markerLoader(this);
     this.toolbar = this.add(this.frame, 'div', 'toolbar');
     const engaged = engagement(this);
     keyboard(this, engaged);
     pointer(this, engaged);
+    stick(this);
     toolbar(this, engaged);
     progress(this);
     view(this);
     options(this);
-    this.commands = { ...tour(this), ...session(this) };
+    checkLabels(this);
+    this.commands = { ...places(this), ...tour(this), ...session(this) };
 
     for (const type of ['viewchange', 'tourstop']) this.on(type, (detail) => this.emit(type, detail));
     this.on('error', (error) => shell.fail('world', 'render', error, true));
@@ -95,14 +102,8 @@ export class WidgetContext {
     };
     faults.addEventListener('fault', reportFault, { signal });
     this.on('settled', () => shell.outcomes.check());
-    const children = new MutationObserver((records) => {
-      const own = (record: MutationRecord) => record.type === 'attributes' && record.target === this.host;
-      if (!records.every(own)) this.notify('children');
-    });
-    children.observe(this.host, { childList: true, attributes: true, subtree: true });
     // Added last, so that it runs after the features have cleaned up.
     signal.addEventListener('abort', () => {
-      children.disconnect();
       this.#listeners.clear();
       this.pilot.free();
       this.viewer.free();
@@ -116,7 +117,8 @@ export class WidgetContext {
   /**
    * Listens to the viewer's and the pilot's events, and to the widget's own: `world` (a new one is set),
    * `landscape` (and it is not an update of the last), `ground` (what is drawn is new, if only for a tour's stop),
-   * `children` (they or their attributes changed), `attribute` and `override`.
+   * `children` (they or their attributes changed), `connected` (the element has been moved), `session` (its options
+   * are new), `walk` (the reader wants to, to the middle of the picture), `attribute` and `override`.
    */
   on<Detail = unknown>(type: string, listener: (detail: Detail) => void): void {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
@@ -124,6 +126,19 @@ export class WidgetContext {
 
   notify(type: string, detail?: unknown): void {
     for (const listener of this.#listeners.get(type) ?? []) listener(detail as never);
+  }
+
+  /** Calls `listen` with the window that the element is in, now and after each move. The signal ends with that stay. */
+  inWindow(listen: (view: Window, signal: AbortSignal) => void): void {
+    let stay = new AbortController();
+    const begin = () => {
+      stay.abort();
+      stay = new AbortController();
+      listen(this.host.ownerDocument.defaultView ?? window, stay.signal);
+    };
+    this.on('connected', begin);
+    this.signal.addEventListener('abort', () => stay.abort());
+    begin();
   }
 
   /** Applies an attribute now and after each change. If `apply` throws, that is reported and it is given null. */
@@ -165,16 +180,6 @@ export class WidgetContext {
     return { ...this.viewer.stats(), pool, poolReason, workers };
   }
 
-  pick(clientX: number, clientY: number): Position | null {
-    const box = this.surface.getBoundingClientRect();
-    const [across, down] = [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
-    if (!(across >= 0 && across <= 1 && down >= 0 && down <= 1)) return null;
-    const hit = this.viewer.pick(across * this.picture.width, down * this.picture.height);
-    if (!hit) return null;
-    const [x = 0, y = 0, z = 0] = hit;
-    return { x, y, z };
-  }
-
   emit(type: string, detail?: unknown): void {
     this.shell.emit(type, detail);
   }
@@ -192,12 +197,12 @@ export class WidgetContext {
     this.shell.addStyles(text);
   }
 
-  label(node: Element, key: string, text: string, attribute?: string): void {
+  label(node: Element, key: LabelName, text: string, attribute?: string): void {
     this.shell.label(node, key, text, attribute);
   }
 
   /** Appends a button, labelled by the key `part`. */
-  button(parent: ParentNode, part: string, text: string, icon: string, onClick: () => void): HTMLButtonElement {
+  button(parent: ParentNode, part: LabelName, text: string, icon: string, onClick: () => void): HTMLButtonElement {
     const button = this.add(parent, 'button', part);
     this.label(button, part, text, 'aria-label');
     dressButton(button, icon);

@@ -1,4 +1,5 @@
 // The page's one instance of the main wasm module, and a typed view of its pool.
+import { filesOf } from './files.ts';
 import { loadWasm } from './wasm.ts';
 
 export { compileWasm, loadWasm } from './wasm.ts';
@@ -39,13 +40,11 @@ export const faults = new EventTarget();
 let loading: Promise<Engine> | undefined;
 
 async function load(): Promise<Engine> {
-  const engine = await loadWasm<Engine>(
-    new URL('./wasm/view.js', import.meta.url),
-    new URL('./wasm/view.wasm', import.meta.url),
-  );
+  const engine = await loadWasm<Engine>(...filesOf('view'));
+  const [script, wasm] = filesOf('threads');
   engine.initPage(
-    new URL('./wasm/threads.js', import.meta.url).href,
-    new URL('./wasm/threads.wasm', import.meta.url).href,
+    script.href,
+    wasm.href,
     (message: string) =>
       faults.dispatchEvent(new CustomEvent('fault', { detail: message, cancelable: true })) && console.error(message),
   );

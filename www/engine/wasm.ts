@@ -1,17 +1,9 @@
 // Fetches a wasm module and its script, in a page, a worker or Node, with errors that name the URL.
+import { LoadError } from './files.ts';
+import { request } from './request.ts';
 
 /** A server that has not begun to answer by now is not going to. */
 const ANSWER_TIMEOUT_MS = 30_000;
-
-/** A file of the package could not be loaded. */
-class LoadError extends Error {
-  override readonly name = 'LoadError';
-  readonly code = 'wasm';
-
-  constructor(url: URL, cause: unknown) {
-    super(`Could not load ${url}: ${cause instanceof Error ? cause.message : cause}`, { cause });
-  }
-}
 
 /** Downloads and compiles the wasm at `url`, whatever MIME type it is served with. */
 export async function compileWasm(url: URL): Promise<WebAssembly.Module> {
@@ -19,8 +11,7 @@ export async function compileWasm(url: URL): Promise<WebAssembly.Module> {
     // Node's `fetch` cannot read files.
     const fs = url.protocol === 'file:' ? globalThis.process?.getBuiltinModule?.('fs') : undefined;
     if (fs) return await WebAssembly.compile(await fs.promises.readFile(url));
-    const response = await withTimeout(fetch(url));
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    const response = await withTimeout(request(url));
     const type = response.headers.get('content-type');
     if (type === 'application/wasm') return await WebAssembly.compileStreaming(response);
     const bytes = await response.arrayBuffer();

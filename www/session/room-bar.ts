@@ -4,6 +4,7 @@ import css from './room-bar.css' with { type: 'text' };
 import type { Session } from './session.ts';
 
 const ICONS = {
+  rejoin: 'M19.4 13.5A7.6 7.6 0 1 1 17.6 7L20 9.5M20 5v4.5h-4.5',
   present: 'M3.5 5h17v11h-17zM12 16v4M8 20h8',
   follow:
     'M2.5 12S6 5.5 12 5.5s9.5 6.5 9.5 6.5-3.5 6.5-9.5 6.5S2.5 12 2.5 12zM12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5',
@@ -18,6 +19,11 @@ export function roomBar(widget: WidgetContext, session: Session): void {
   status.role = 'status';
   const words = widget.add(status, 'span', 'room-words');
   const count = widget.add(status, 'span', 'room-count');
+  const reason = widget.add(status, 'span', 'room-reason');
+  const rejoin = widget.button(bar, 'rejoin', 'Try again', ICONS.rejoin, () => {
+    // Another refusal is reported as the first was.
+    session.rejoin().catch(() => {});
+  });
   const present = widget.button(bar, 'present', 'Present to the room', ICONS.present, () => {
     session.presenting = !session.presenting;
   });
@@ -27,10 +33,10 @@ export function roomBar(widget: WidgetContext, session: Session): void {
 
   let shown = '';
   session.addEventListener('change', () => {
-    const { status, people, presenting, following } = session;
+    const { status, people, presenting, following, refusal } = session;
     const otherPresents = people.some((person) => person.presenting && !person.self);
     // Cameras move many times a second, and a screen reader must not hear of it.
-    const state = [status, people.length, presenting, following, otherPresents].join();
+    const state = [status, people.length, presenting, following, otherPresents, refusal?.message].join();
     if (state === shown) return;
     shown = state;
 
@@ -41,6 +47,9 @@ export function roomBar(widget: WidgetContext, session: Session): void {
     else if (status === 'refused') widget.label(words, 'room-refused', 'Not in the room');
     else widget.label(words, 'room-offline', 'Connecting to the room');
     count.textContent = online ? ` ${Math.max(people.length, 1)}` : '';
+    const why = refusal?.message ?? '';
+    reason.textContent = refusal?.code === 'different-world' ? widget.shell.text('room-different-world', why) : why;
+    rejoin.hidden = status !== 'refused';
     present.hidden = !online || otherPresents;
     follow.hidden = !online || !otherPresents;
     present.ariaPressed = String(presenting);

@@ -1,7 +1,9 @@
 // Travellers and other people: what `element.session()` resolves to.
 
-import type { Threading } from '../element/types.ts';
+import type { SessionOptions } from '../element/session.ts';
+import type { Place, Problem, Threading } from '../element/types.ts';
 import type { WidgetContext } from '../element/widget.ts';
+import { filesOf } from '../engine/files.ts';
 import { loadWasm } from '../engine/wasm.ts';
 import { World } from '../world.ts';
 import { roomBar } from './room-bar.ts';
@@ -17,14 +19,14 @@ const MAX_NAME_LENGTH = 48;
 let loading: Promise<Sim> | undefined;
 
 /** @internal */
-export async function openSession(widget: WidgetContext): Promise<Session> {
-  loading ??= loadWasm<Sim>(new URL('./wasm/sim.js', import.meta.url), new URL('./wasm/sim.wasm', import.meta.url));
+export async function openSession(widget: WidgetContext, options: SessionOptions): Promise<Session> {
+  loading ??= loadWasm<Sim>(...filesOf('sim'));
   const sim = await loading.catch((error) => {
     loading = undefined;
     throw error;
   });
   widget.signal.throwIfAborted();
-  return await Session.open(widget, sim);
+  return await Session.open(widget, sim, options);
 }
 
 /**
@@ -40,29 +42,41 @@ export class Session extends EventTarget {
   #name = '';
   #presenting = false;
   #following = false;
-  #followed = '';
+  /** The presenter as they were last followed. */
+  #followed: types.Person | undefined;
   #shown: Float64Array = new Float64Array();
 
-  private constructor(widget: WidgetContext, sim: Sim) {
+  private constructor(widget: WidgetContext, sim: Sim, options: SessionOptions) {
     super();
     this.#widget = widget;
     this.#sim = sim;
-    this.#supervisor = new SessionSupervisor(widget, sim, (what) => this.#refresh(what));
+    this.#supervisor = new SessionSupervisor(widget, sim, options, (what) => this.#refresh(what));
     widget.on<{ source: string }>('viewchange', ({ source }) => {
       if (source !== 'script' && this.#following) this.following = false;
       else this.#announce();
     });
+    for (const type of ['tour', 'tourstop']) widget.on(type, () => this.#announce());
     roomBar(widget, this);
   }
 
   /** @internal */
-  static open(widget: WidgetContext, sim: Sim): Promise<Session> {
-    const session = new Session(widget, sim);
+  static open(widget: WidgetContext, sim: Sim, options: SessionOptions): Promise<Session> {
+    const session = new Session(widget, sim, options);
     return session.#supervisor.withRun(() => session);
   }
 
   get status(): types.Status {
     return this.#supervisor.status;
+  }
+
+  /** Why the room has turned this page away, if it has. */
+  get refusal(): Problem | undefined {
+    return this.#supervisor.refusal;
+  }
+
+  /** Asks the room again while `status` is `refused`. */
+  rejoin(): Promise<void> {
+    return this.#supervisor.rejoin();
   }
 
   /** The mode in use, which is `single` if the workers of another could not start. */
@@ -116,13 +130,13 @@ export class Session extends EventTarget {
     this.following &&= !presenting;
   }
 
-  /** Whether the camera follows the presenter's. The reader's own input ends it. */
+  /** Whether the camera follows the presenter's. It ends when the reader steers, or the presenter stops. */
   get following(): boolean {
     return this.#following;
   }
 
   set following(following: boolean) {
-    [this.#following, this.#followed] = [Boolean(following), ''];
+    [this.#following, this.#followed] = [Boolean(following), undefined];
     this.#announce();
     this.#refresh('people');
   }
@@ -189,7 +203,8 @@ export class Session extends EventTarget {
     if (this.#supervisor.fingerprint(settings) !== this.#supervisor.fingerprint()) {
       // Made first, so that faulty settings leave everything as it is.
       (await World.create(settings)).dispose();
-      Object.assign(this.#widget.host, { settings });
+      this.#widget.inputs.writeSettings(settings);
+      this.#widget.source.reload();
     }
     const hash = await this.#supervisor.replay({ text, speed, maxDelay: Math.round(maxDelay) });
     if (hash !== expected)
@@ -220,7 +235,7 @@ export class Session extends EventTarget {
 
   async #order(id: number, tasks: types.Task[], queue: boolean): Promise<void> {
     const traveller = await this.#require(id);
-    let from: types.Place = (queue && traveller.goal) || traveller;
+    let from: Place = (queue && traveller.goal) || traveller;
     const written = [];
     for (const task of tasks) {
       const names = Object.keys(Object(task)).join();
@@ -237,16 +252,31 @@ export class Session extends EventTarget {
     if (this.#core?.declined(id)) throw coded('limit', 'The travellers have all the waypoints that they may: 200000');
   }
 
-  async #route(from: types.Place, to: types.Place): Promise<types.Place[]> {
+  async #route(from: Place, to: Place): Promise<Place[]> {
     const route = await this.#widget.world?.route(from, to, { priority: 'high' });
-    if (!route) throw coded('unreachable', `There is no route from ${from.x}, ${from.z} to ${to.x}, ${to.z}`);
+    if (!route) throw coded('unreachable', `No route was found from ${from.x}, ${from.z} to ${to.x}, ${to.z}`);
     return route;
   }
 
   #announce(): void {
     if (this.status !== 'online' || this.#widget.signal.aborted) return;
-    const view = this.#widget.pilot.view();
-    if (view) this.#core?.setPresence(JSON.stringify({ name: this.#name, view, following: this.#following }));
+    const [view, stop] = [this.#widget.pilot.view(), this.#widget.commands.currentStop()];
+    if (view) this.#core?.setPresence(JSON.stringify({ name: this.#name, view, following: this.#following, ...stop }));
+  }
+
+  #follow(): void {
+    const [{ pilot }, { people }, before] = [this.#widget, this, this.#followed];
+    const presenter = people.find((person) => person.presenting && !person.self);
+    this.#followed = presenter;
+    if (!presenter) {
+      // When this page's own connection drops, everyone is gone, and it goes on following once they are back.
+      if (before && people.length > 0) this.following = false;
+      return;
+    }
+    const { view, stop, arrived } = presenter;
+    if (stop !== before?.stop || arrived !== before.arrived) pilot.mirrorStop(stop, arrived);
+    if (JSON.stringify(view) !== JSON.stringify(before?.view))
+      pilot.follow(view.x, view.y, view.z, view.heading, view.pitch);
   }
 
   #refresh(what: string): void {
@@ -263,12 +293,7 @@ export class Session extends EventTarget {
       pilot.setFigures(figures, GLIDE_SECONDS);
       this.#shown = figures;
     }
-    if (what === 'people' && this.#following) {
-      const view = this.people.find((person) => person.presenting && !person.self)?.view;
-      if (view && this.#followed !== JSON.stringify(view))
-        pilot.follow(view.x, view.y, view.z, view.heading, view.pitch);
-      this.#followed = JSON.stringify(view);
-    }
+    if (what === 'people' && this.#following) this.#follow();
     this.dispatchEvent(new Event(what === 'picture' ? 'tick' : 'change'));
   }
 }

@@ -1,6 +1,7 @@
 // Keeps one run going that suits the element's `room`, `threading` and world, and reports its errors.
 
-import type { Threading } from '../element/types.ts';
+import type { SessionOptions } from '../element/session.ts';
+import type { Problem, Threading } from '../element/types.ts';
 import type { WidgetContext } from '../element/widget.ts';
 import { Run, type RunOptions, type Sim } from './run.ts';
 import type { Checkpoint, Status } from './types.ts';
@@ -11,21 +12,14 @@ export const randomId = (): number =>
 
 export const coded = (code: string, message: string): Error => Object.assign(new Error(message), { code });
 
-function roomUrl(text: string | null): string | undefined {
-  if (!text?.trim()) return undefined;
-  const url = URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI) : undefined;
-  if (!url || !/^(ws|http)s?:$/.test(url.protocol) || url.href.includes('#')) {
-    throw new Error(`room must be a URL such as wss://example.com/room/name, not "${text}"`);
-  }
-  return url.href.replace(/^http/, 'ws');
-}
-
 /** A replay that only carries travellers over to a new run. */
 const atOnce = (text: string | undefined): RunOptions['replay'] =>
   text === undefined ? undefined : { text, speed: Number.POSITIVE_INFINITY, maxDelay: 0 };
 
 export class SessionSupervisor {
   status: Status = 'starting';
+  /** Why the room has turned this page away, until it is let in. */
+  refusal: Problem | undefined;
   tick = 0;
   checkpoint: Checkpoint | undefined;
   /** Undefined only between two runs, and after the last. */
@@ -34,8 +28,7 @@ export class SessionSupervisor {
   readonly #sim: Sim;
   readonly #onChange: (what: string) => void;
   readonly #key = randomId();
-  #room: string | undefined;
-  #threading: Threading = 'single';
+  readonly #options: SessionOptions;
   /** What the present run was started for. */
   #asked = { room: undefined as string | undefined, threading: '', world: '' };
   /** Changes of run, and commands, take turns on this. */
@@ -45,20 +38,14 @@ export class SessionSupervisor {
   #lastError = '';
 
   /** `onChange` is told `status`, `picture` or `people`. */
-  constructor(widget: WidgetContext, sim: Sim, onChange: (what: string) => void) {
+  constructor(widget: WidgetContext, sim: Sim, options: SessionOptions, onChange: (what: string) => void) {
     this.#widget = widget;
     this.#sim = sim;
+    this.#options = options;
     this.#onChange = onChange;
     const reconsider = () => this.#inTurn(() => this.#suit()).catch((error) => this.#report('session', error));
-    widget.watch('room', (text) => {
-      this.#room = roomUrl(text);
-      reconsider();
-    });
-    widget.watch('threading', (text) => {
-      this.#threading = sim.checkThreading(text?.trim() || 'single') as Threading;
-      reconsider();
-    });
-    widget.on('world', reconsider);
+    widget.on('session', reconsider);
+    reconsider();
     widget.signal.addEventListener('abort', () => this.#end());
   }
 
@@ -70,6 +57,13 @@ export class SessionSupervisor {
       return [use(this.run)] as const;
     });
     return await result;
+  }
+
+  /** Asks the room again after it has refused this page for good. */
+  rejoin(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.status === 'refused') await this.#start(this.#options.threading);
+    });
   }
 
   /** Resolves once the command has been carried out. */
@@ -92,8 +86,9 @@ export class SessionSupervisor {
   /** Starts again from a saved session, and resolves to the hash at its end. */
   async replay(replay: NonNullable<RunOptions['replay']>): Promise<string> {
     const [end] = await this.#inTurn(async () => {
-      if (this.#room) throw coded('session', 'A session cannot be replayed in a room; remove the room attribute first');
-      return await this.#start(this.#threading, replay);
+      if (this.#options.room)
+        throw coded('session', 'A session cannot be replayed in a room; remove the room attribute first');
+      return await this.#start(this.#options.threading, replay);
     });
     return (await end) ?? '';
   }
@@ -113,15 +108,15 @@ export class SessionSupervisor {
 
   async #suit(): Promise<void> {
     const { room, threading, world } = this.#asked;
-    const sameRoom = room === this.#room && (!room || world === this.fingerprint());
-    if (this.run && sameRoom && threading === this.#threading) return;
+    const sameRoom = room === this.#options.room && (!room || world === this.fingerprint());
+    if (this.run && sameRoom && threading === this.#options.threading) return;
     let replay: RunOptions['replay'];
     // Without a room to rejoin, travellers move to the new threads by way of a saved session.
     if (this.run && sameRoom && !room) {
       await this.#applied;
       replay = atOnce(await this.save(this.run));
     }
-    const [end] = await this.#start(this.#threading, replay);
+    const [end] = await this.#start(this.#options.threading, replay);
     await end;
   }
 
@@ -129,10 +124,17 @@ export class SessionSupervisor {
   async #start(threading: Threading, replay?: RunOptions['replay']): Promise<[Promise<string> | undefined]> {
     this.#end();
     this.#widget.signal.throwIfAborted();
-    this.#asked = { room: this.#room, threading: this.#threading, world: this.fingerprint() };
-    const options = { threading, room: this.#room, key: this.#key, settings: this.#widget.world?.settings, replay };
+    this.#asked = { room: this.#options.room, threading: this.#options.threading, world: this.fingerprint() };
+    const options = {
+      threading,
+      room: this.#options.room,
+      key: this.#key,
+      settings: this.#widget.world?.settings,
+      replay,
+    };
     const run = new Run(this.#sim, options, (kind, detail) => this.#hear(run, kind, detail));
     [this.run, this.tick, this.checkpoint, this.#lastError] = [run, 0, undefined, ''];
+    this.refusal = undefined;
     this.#setStatus('starting');
     const end = replay && run.next<string>('replayed');
     end?.catch(() => {});
@@ -164,7 +166,7 @@ export class SessionSupervisor {
         this.checkpoint = JSON.parse(detail);
         break;
       case 'joined':
-        this.#lastError = '';
+        [this.#lastError, this.refusal] = ['', undefined];
         this.#setStatus(room ? 'online' : replay ? 'replaying' : 'local');
         break;
       case 'replayed':
@@ -177,7 +179,8 @@ export class SessionSupervisor {
         break;
       case 'refused': {
         const { code, message, final } = JSON.parse(detail);
-        const error = coded(code === 'world' ? 'different-world' : code, `Not admitted to ${room}: ${message}`);
+        this.refusal = { code: code === 'world' ? 'different-world' : code, message };
+        const error = coded(this.refusal.code, `Not admitted to ${room}: ${message}`);
         this.#report(code, error);
         if (final) queueMicrotask(() => run.fail(error));
         this.#setStatus(final ? 'refused' : 'offline');

@@ -1,9 +1,5 @@
 // The types of a session's public interface. Units are metres, degrees and seconds.
-
-export interface Place {
-  x: number;
-  z: number;
-}
+import type { Place } from '../element/types.ts';
 
 export interface NewTraveller extends Place {
   /** Metres a second, from 0.1 to 500; 5 by default. */
@@ -34,6 +30,10 @@ export interface Person {
   name: string;
   color: string;
   view: { x: number; y: number; z: number; heading: number; pitch: number };
+  /** The index of the tour's stop that they are at or heading for. */
+  stop: number | null;
+  /** Whether they have reached it. */
+  arrived: boolean;
   /** Whether it is this page. */
   self: boolean;
   presenting: boolean;

@@ -1,6 +1,7 @@
 // Runs one operation of the codecs module. It gets a worker to itself, since ending that both cancels it at once and
 // gives its memory back.
 import { Child } from '../../src/runtime/web/worker.js';
+import { filesOf } from '../engine/files.ts';
 import { compileWasm, loadWasm } from '../engine/index.ts';
 import type { Order, Report } from '../wasm/codecs.ts';
 
@@ -25,8 +26,6 @@ export interface Operation {
   sample?: (region: Float64Array, channels: number, signal: AbortSignal) => Promise<ArrayBuffer[]>;
 }
 
-const SCRIPT = new URL('./wasm/codecs.js', import.meta.url);
-const WASM = new URL('./wasm/codecs.wasm', import.meta.url);
 /** A worker that has not started by now is not going to. */
 const START_TIMEOUT_MS = 20_000;
 /** Starting a worker takes longer than a small export, so one that has finished waits this long for another. */
@@ -42,7 +41,7 @@ class CodecsWorker implements Link {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(module: WebAssembly.Module) {
-    this.#child = new Child(SCRIPT.href, module, 'serveCodecs', 0, (message) =>
+    this.#child = new Child(filesOf('codecs')[0].href, module, 'serveCodecs', 0, (message) =>
       this.hear(typeof message === 'string' ? ['failed', message] : (message as Report)),
     );
   }
@@ -55,7 +54,7 @@ class CodecsWorker implements Link {
       clearTimeout(waiting.#timer);
       return waiting;
     }
-    compiled ??= await compileWasm(WASM);
+    compiled ??= await compileWasm(filesOf('codecs')[1]);
     const worker = new CodecsWorker(compiled);
     const started = await new Promise((resolve) => {
       worker.hear = ([name]) => resolve(name === 'started');
@@ -88,7 +87,7 @@ class CodecsWorker implements Link {
 }
 
 async function startHere(): Promise<Link> {
-  local ??= await loadWasm<Codecs>(SCRIPT, WASM);
+  local ??= await loadWasm<Codecs>(...filesOf('codecs'));
   // Reports come from inside wasm, which must have returned before it is called again.
   const post = local.connect((report) => queueMicrotask(() => link.hear(report)));
   const link: Link = { post, hear: () => {}, release: () => post(['stop']) };

@@ -2,6 +2,7 @@
 import { MAX_IMAGE_BYTES } from '#formats';
 import type { ImageSettings } from '#settings';
 import type { WorldBuilder } from '#wasm/view';
+import { request } from '../engine/request.ts';
 import type { Order } from '../wasm/codecs.ts';
 import { runCodecs } from './codecs.ts';
 import type { CallOptions } from './types.ts';
@@ -29,8 +30,7 @@ async function download(url: URL, signal: AbortSignal): Promise<ArrayBuffer> {
   };
   try {
     wait();
-    const response = await fetch(url, { signal: stop.signal });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    const response = await request(url, { signal: stop.signal });
     checkSize(Number(response.headers.get('content-length')));
     let size = 0;
     const meter = new TransformStream<Uint8Array, Uint8Array>({

@@ -1,4 +1,5 @@
 // The shapes that `World` takes and gives.
+import type { World } from '../world.ts';
 
 export interface Point {
   x: number;
@@ -24,6 +25,11 @@ export interface CallOptions {
   priority?: Priority;
   /** Told the fraction done, which rises to 1. */
   onProgress?: (done: number) => void;
+}
+
+export interface UpdateOptions extends CallOptions {
+  /** A further world whose decoded images are reused. */
+  imagesFrom?: World | undefined;
 }
 
 export interface WorldOptions extends CallOptions {

@@ -73,6 +73,23 @@ import(${JSON.stringify(script)}).then(() => {
   return bootstraps.get(script);
 }
 
+const POLICY_NAME = 'endless-terrain';
+/** Every copy of this file shares the policy, since a page may allow each name only once. */
+const POLICY = Symbol.for('endless-terrain trusted types');
+
+/**
+ * A worker's URL as Trusted Types want it. If the page does not allow the policy, its default one decides.
+ * @param {string | undefined} url
+ */
+function trusted(url) {
+  try {
+    scope[POLICY] ??= scope.trustedTypes?.createPolicy(POLICY_NAME, { createScriptURL: String });
+  } catch {
+    scope[POLICY] = { createScriptURL: String };
+  }
+  return scope[POLICY]?.createScriptURL(url) ?? url;
+}
+
 /**
  * @param {string} script
  * @param {string} name
@@ -91,7 +108,7 @@ function startWorker(script, name, onMessage) {
   }
   const url = workerUrl(script);
   // The blob is a classic script, because a frame without an origin cannot start a module worker.
-  const worker = new WebWorker(url, { name, type: url === script ? 'module' : 'classic' });
+  const worker = new WebWorker(trusted(url), { name, type: url === script ? 'module' : 'classic' });
   worker.addEventListener('message', (/** @type {MessageEvent} */ event) => onMessage(event.data));
   worker.addEventListener('error', (/** @type {ErrorEvent} */ event) => {
     event.preventDefault();

@@ -7,6 +7,7 @@ use crate::logic::{Detached, Flow, Node};
 use crate::runtime::{Completer, JobControl, Pool, Shared};
 use crate::sim::camera::span;
 use crate::sim::{Camera, View};
+use crate::terrain::route::NoRoute;
 use crate::terrain::{World, scenic};
 use std::cell::{Cell, RefCell};
 
@@ -33,7 +34,14 @@ struct CameraNode {
 struct Journey {
     source: Source,
     destination: Option<Camera>,
+    shortfall: Option<NoRoute>,
     done: Option<Completer<Arrival>>,
+}
+
+impl Journey {
+    fn new(source: Source, done: Option<Completer<Arrival>>) -> Self {
+        Self { source, destination: None, shortfall: None, done }
+    }
 }
 
 pub(super) fn attach(node: &Node, pool: Pool) {
@@ -102,7 +110,7 @@ impl CameraNode {
             return;
         };
         let world = shared.value();
-        let begin = || self.replace_driver(node, Some(Journey { source, destination: None, done: done.take() }), None);
+        let begin = || self.replace_driver(node, Some(Journey::new(source, done.take())), None);
         match motion {
             Move::Stop if source == Source::Tour && self.source() != Some(Source::Tour) => {}
             Move::Stop if self.source().is_none() => _ = node.announce(&JourneyEnded),
@@ -145,6 +153,9 @@ impl CameraNode {
                 }
                 self.skip_if_unseen(node);
             }
+            &Driving::FallsShort(why) => {
+                self.journey.borrow_mut().iter_mut().for_each(|journey| journey.shortfall = Some(why));
+            }
             Driving::Ended(arrival) => self.end_journey(node, arrival.clone()),
             &Driving::Searched(has_succeeded) => self.go_home(node, source, has_succeeded),
         }
@@ -163,7 +174,7 @@ impl CameraNode {
         let (home, world) = (self.home.get(), shared.value());
         let scenic = world.known_scenic_view();
         if scenic.is_none() && !home.is_whole() && may_search {
-            let search = self.replace_driver(node, Some(Journey { source, destination: None, done: None }), None);
+            let search = self.replace_driver(node, Some(Journey::new(source, None)), None);
             let caller = search.clone();
             let job =
                 scenic::find(&self.pool, &shared, move |found| _ = caller.announce(&Driving::Searched(found.is_ok())));
@@ -216,8 +227,10 @@ impl CameraNode {
     /// Detaches the driver, ends its journey with `arrival`, and gives the node for the next driver.
     fn replace_driver(&self, node: &Node, next: Option<Journey>, arrival: Option<Arrival>) -> Node {
         node.children().iter().for_each(Node::detach);
-        if let Some((done, arrival)) = self.journey.replace(next).and_then(|ended| ended.done).zip(arrival) {
-            done.complete(arrival);
+        if let (Some(Journey { done: Some(done), shortfall, .. }), Some(arrival)) =
+            (self.journey.replace(next), arrival)
+        {
+            done.complete(shortfall.map_or(arrival, Arrival::Unreachable));
         }
         node.announce(&JourneyEnded);
         node.add_child(0)

@@ -25,7 +25,7 @@ pub struct CameraMoved {
     pub is_cut: bool,
 }
 
-/// WorkerEvent of the tour.
+/// What the tour has done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TourEvent {
     /// It has arrived at the stop with this index.
@@ -55,10 +55,19 @@ pub enum Source {
 pub enum Arrival {
     /// The camera is there.
     Arrived,
-    /// There is no way there on foot.
+    /// No way there was found. A walk that may fall short has gone as near as it could.
     Unreachable(NoRoute),
     /// The search for a way failed.
     Failed(JobError),
+}
+
+/// Where to walk to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    /// `[x, z]`.
+    pub place: [f64; 2],
+    /// Whether to go as near as one can get if it cannot be reached.
+    pub may_fall_short: bool,
 }
 
 /// The choices that shape all motion, announced whenever one changes.
@@ -67,6 +76,8 @@ pub(super) struct Handling {
     pub controls: Controls,
     /// Metres a second, if the height is not to decide.
     pub speed: Option<f64>,
+    /// Degrees of view that a drag across the picture covers, if not the default.
+    pub field_of_view: Option<f64>,
     pub reduced_motion: bool,
     /// No ticks will come.
     pub is_suspended: bool,
@@ -90,7 +101,7 @@ pub(super) enum Move {
     Reset,
     /// In so many seconds, or in a time that suits the distance.
     Fly(View, Option<f64>),
-    Walk([f64; 2]),
+    Walk(Goal),
     Follow(Camera),
     Cruise,
 }
@@ -116,6 +127,8 @@ pub(super) enum Driving {
     To(Camera),
     /// The journey will end here.
     Towards(Camera),
+    /// That is not where it was meant to end.
+    FallsShort(NoRoute),
     /// The journey is over, or with `None` interrupted.
     Ended(Option<Arrival>),
     /// The search for the scenic view is over, and has succeeded or not.

@@ -20,6 +20,8 @@ pub enum Input {
     Pan([f64; 2]),
     /// The wheel or a pinch. 0.1 goes a tenth of the way to the ground in view.
     Zoom(f64),
+    /// A joystick is held right and ahead, each from -1 to 1, until it is set to zero or all is released.
+    Stick([f64; 2]),
 }
 
 impl Input {
@@ -28,7 +30,7 @@ impl Input {
         match *self {
             Self::Press(key) => key.binding().1 != Axis::Hurry,
             Self::Release(_) | Self::ReleaseAll => false,
-            Self::Look(by) | Self::Pan(by) => by != [0.0; 2],
+            Self::Look(by) | Self::Pan(by) | Self::Stick(by) => by != [0.0; 2],
             Self::Zoom(amount) => amount != 0.0,
         }
     }
@@ -93,7 +95,7 @@ const BINDINGS: [(&str, Axis, i8); 22] = [
 #[derive(Default)]
 pub(super) struct Gesture(pub [f64; 5]);
 
-/// Where the keys point on each [`Axis`], from -1 to 1. It is announced on each tick.
+/// Where the keys and the joystick point on each [`Axis`], from -1 to 1. It is announced on each tick.
 #[derive(Default)]
 pub(super) struct Axes(pub [f64; AXES]);
 
@@ -104,6 +106,7 @@ struct InputState {
     held: Cell<u32>,
     /// Keys pressed since the last tick, so that a tap between two slow frames still counts.
     tapped: Cell<u32>,
+    stick: Cell<[f64; 2]>,
 }
 
 pub(super) fn attach(node: &Node) {
@@ -113,8 +116,13 @@ pub(super) fn attach(node: &Node) {
 impl InputState {
     fn set_handling(&self, _: &Node, handling: &Handling) {
         if self.controls.replace(handling.controls) != handling.controls {
-            self.held.set(0);
+            self.release_all();
         }
+    }
+
+    fn release_all(&self) {
+        self.held.set(0);
+        self.stick.take();
     }
 
     fn record(&self, node: &Node, &input: &Input) {
@@ -135,16 +143,18 @@ impl InputState {
                 [&self.held, &self.tapped].iter().for_each(|keys| keys.update(|keys| keys | 1 << key.0))
             }
             Input::Release(key) => self.held.update(|held| held & !(1 << key.0)),
-            Input::ReleaseAll => self.held.set(0),
+            Input::Stick(by) => self.stick.set(by.map(|by| if by.is_finite() { by } else { 0.0 })),
+            Input::ReleaseAll => self.release_all(),
         }
     }
 
     fn tick(&self, node: &Node, _: f64) {
         let keys = self.held.get() | self.tapped.take();
-        let mut axes = [0i8; AXES];
-        for (_, (_, axis, sign)) in BINDINGS.iter().enumerate().filter(|(bit, _)| keys >> bit & 1 == 1) {
-            axes[*axis as usize] += sign;
+        let mut axes = [0.0; AXES];
+        [axes[Axis::Right as usize], axes[Axis::Ahead as usize]] = self.stick.get();
+        for (_, &(_, axis, sign)) in BINDINGS.iter().enumerate().filter(|(bit, _)| keys >> bit & 1 == 1) {
+            axes[axis as usize] += f64::from(sign);
         }
-        node.announce(&Axes(axes.map(|sum| f64::from(sum.signum()))));
+        node.announce(&Axes(axes.map(|sum| sum.clamp(-1.0, 1.0))));
     }
 }

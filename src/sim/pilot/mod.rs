@@ -23,7 +23,7 @@ mod scene;
 mod tour;
 mod walk;
 
-pub use events::{Arrival, CameraMoved, NewWorld, Source, TourEvent, WantsTick};
+pub use events::{Arrival, CameraMoved, Goal, NewWorld, Source, TourEvent, WantsTick};
 pub use figures::{Figure, FigureKind};
 pub use input::{Input, Key};
 pub use playback::Stop;
@@ -104,6 +104,11 @@ impl Pilot {
         self.set_handling(Handling { speed, ..self.handling.get() });
     }
 
+    /// The picture's height in degrees, so that the landscape keeps up with a drag.
+    pub fn set_field_of_view(&self, degrees: f64) {
+        self.set_handling(Handling { field_of_view: Some(degrees), ..self.handling.get() });
+    }
+
     /// With reduced motion nothing eases, journeys are cuts, and autoplay stands still.
     pub fn set_reduced_motion(&self, reduced_motion: bool) {
         self.set_handling(Handling { reduced_motion, ..self.handling.get() });
@@ -124,8 +129,8 @@ impl Pilot {
         self.order(Move::Fly(view, seconds), Source::Script)
     }
 
-    /// Finds a route to `[x, z]` on the pool, shows it and follows it.
-    pub fn walk_to(&self, goal: [f64; 2], source: Source) -> Completion<Arrival> {
+    /// Finds a route on the pool, shows it and follows it.
+    pub fn walk_to(&self, goal: Goal, source: Source) -> Completion<Arrival> {
         self.order(Move::Walk(goal), source)
     }
 

@@ -51,7 +51,9 @@ struct Motion {
     travel: [f64; 3],
     /// Right and up, in degrees.
     keys_turn: [f64; 2],
+    /// Right and down, in heights of the picture, which spans `field_of_view` degrees.
     look: [f64; 2],
+    field_of_view: f64,
     pan: [f64; 2],
     zoom: f64,
 }
@@ -122,6 +124,7 @@ impl Rig {
             travel: [right * boost, up * boost, ahead * boost],
             keys_turn: [turn * TURN_RATE, tilt * TURN_RATE * 0.7],
             look: [used[0], used[1]],
+            field_of_view: handling.field_of_view.unwrap_or(FIELD_OF_VIEW_DEGREES),
             pan: [used[2], used[3]],
             zoom: (used[4] + zoom).clamp(-0.8, 0.8),
         }
@@ -203,8 +206,8 @@ fn walk(world: &World, camera: Camera, handling: Handling, motion: &Motion, heig
 
 /// Turns the camera so that the landscape follows the pointer.
 fn looked(mut camera: Camera, motion: &Motion) -> Camera {
-    camera.heading += motion.keys_turn[0] - motion.look[0] * FIELD_OF_VIEW_DEGREES;
-    camera.pitch = (camera.pitch + motion.keys_turn[1] + motion.look[1] * FIELD_OF_VIEW_DEGREES).clamp(-90.0, 90.0);
+    camera.heading += motion.keys_turn[0] - motion.look[0] * motion.field_of_view;
+    camera.pitch = (camera.pitch + motion.keys_turn[1] + motion.look[1] * motion.field_of_view).clamp(-90.0, 90.0);
     camera
 }
 

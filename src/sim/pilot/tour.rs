@@ -17,6 +17,8 @@ pub enum TourCommand {
     Next,
     /// Flies to the previous stop, or before the first to the last.
     Previous,
+    /// Takes the stop of a presenter's tour, and whether they have arrived there. The camera is left to follow them.
+    Mirror(Option<usize>, bool),
     /// Replaces the stops. A tour that is playing carries on with the new ones.
     SetStops(Vec<Stop>),
     /// Whether to play by itself, in a loop.
@@ -72,6 +74,12 @@ impl Tour {
             TourCommand::Pause => self.pause(node),
             TourCommand::Next => self.step(node, true),
             TourCommand::Previous => self.step(node, false),
+            &TourCommand::Mirror(stop, has_arrived) => {
+                let stop = stop.filter(|&index| index < self.len());
+                self.pause(node);
+                self.set_current(node, stop);
+                stop.filter(|_| has_arrived).map(|index| node.announce(&TourEvent::Stop(index)));
+            }
             TourCommand::SetStops(stops) if self.stops.replace(stops.clone()) != *stops => {
                 self.is_playing.update(|is_playing| is_playing && (self.autoplay.get() || !stops.is_empty()));
                 self.set_current(node, self.current.get().filter(|&index| index < stops.len()));
@@ -90,11 +98,7 @@ impl Tour {
             _ if order.source == Source::Tour => {}
             // A cruise goes on from the new view, and so does a tour from a scenic one.
             Move::Jump(view) if view.is_none() || self.len() == 0 => self.end_playback(node),
-            Move::Reset => {
-                self.end_playback(node);
-                self.is_playing.set(false);
-                self.set_current(node, None);
-            }
+            Move::Reset => self.rewind(node),
             _ => self.pause(node),
         }
     }
@@ -103,6 +107,7 @@ impl Tour {
         match *played {
             Played::SetOutFor(index) => self.set_current(node, Some(index)),
             Played::Finished if self.is_playing.get() && self.autoplay.get() => self.start_at(node, 0),
+            Played::Finished if self.is_playing.get() => self.rewind(node),
             Played::Finished => self.pause(node),
         }
     }
@@ -112,8 +117,7 @@ impl Tour {
     }
 
     fn play(&self, node: &Node) {
-        let is_still = self.reduced_motion.get() && self.len() == 0;
-        if !is_still && !self.is_playing.replace(true) {
+        if !self.is_playing.replace(true) {
             self.resume(node);
         }
     }
@@ -123,6 +127,12 @@ impl Tour {
         if self.is_playing.take() {
             node.announce(&TourEvent::State { stop: self.current.get(), playing: false });
         }
+    }
+
+    fn rewind(&self, node: &Node) {
+        self.end_playback(node);
+        self.is_playing.set(false);
+        self.set_current(node, None);
     }
 
     /// Goes on, if the tour is playing: to the next stop if the camera is still at this one, and otherwise back to it.

@@ -2,27 +2,36 @@
 
 use super::Controls;
 use super::camera::cancel_on_detach;
-use super::events::{Arrival, Driving, GroundChanged, Handling, RouteFound};
+use super::events::{Arrival, Driving, Goal, GroundChanged, Handling, RouteFound};
 use super::flight::{self, Transition, close};
 use crate::logic::Node;
 use crate::runtime::{Delivery, JobOptions, Pool, Priority, Shared};
 use crate::sim::camera::*;
 use crate::terrain::World;
-use crate::terrain::route::{self, RouteJob};
+use crate::terrain::route::{self, Route, RouteJob};
 
-pub(super) fn attach(node: &Node, pool: &Pool, world: &Shared<World>, camera: Camera, on_foot: bool, goal: [f64; 2]) {
+pub(super) fn attach(node: &Node, pool: &Pool, world: &Shared<World>, camera: Camera, on_foot: bool, goal: Goal) {
     // A route over the old ground may lead through water now.
     node.own(()).hear(|(), node, _: &GroundChanged| _ = node.announce(&Driving::Ended(None)));
     let [x, _, z] = camera.position;
-    let job = RouteJob { world: world.id(), from: [x, z], to: goal, seeks_footing: true };
+    let job = RouteJob {
+        world: world.id(),
+        from: [x, z],
+        to: goal.place,
+        seeks_footing: true,
+        approaches: goal.may_fall_short,
+    };
     let options = JobOptions { priority: Priority::Highest, delivery: Delivery::Immediate, ..JobOptions::default() };
     let (walk, world) = (node.clone(), world.value().clone());
     let job = pool.run_then(job, options, move |found| {
         let Some(camera_node) = walk.parent() else { return };
         match found {
             Err(error) => walk.announce(&Driving::Ended(Some(Arrival::Failed(error)))),
-            Ok(Err(why)) => walk.announce(&Driving::Ended(Some(Arrival::Unreachable(why)))),
-            Ok(Ok(path)) => {
+            Ok(Route { points, shortfall }) if points.is_empty() => {
+                walk.announce(&Driving::Ended(shortfall.map(Arrival::Unreachable)))
+            }
+            Ok(Route { points: path, shortfall }) => {
+                shortfall.map(|why| walk.announce(&Driving::FallsShort(why)));
                 flight::attach(&walk, PathWalk::new(&world, path.clone(), camera, on_foot));
                 // Even if the walk was cut short just now, so that a reader who gets no motion still sees the way.
                 camera_node.announce(&RouteFound(path))

@@ -3,14 +3,16 @@
 //! A coarse search spreads from the goal and learns roughly what remains from anywhere. That estimate steers a fine
 //! A* from the start, which therefore samples little more than a corridor, yet can leave it to get round an obstacle.
 
+mod approach;
 #[cfg(feature = "runtime")]
 mod job;
 mod lattice;
 mod search;
 mod straighten;
 
+pub use approach::{approach, first_footing};
 #[cfg(feature = "runtime")]
-pub use job::{RouteJob, register};
+pub use job::{Route, RouteJob, register};
 
 use super::World;
 use lattice::{Lattice, Spot, shoreline};
@@ -47,20 +49,31 @@ pub enum NoRoute {
     TooFar,
     /// The start is in water or on a cliff.
     Start,
-    /// The goal is in water or on a cliff.
-    Goal,
+    /// The goal is in water.
+    Water,
+    /// The goal is on a cliff.
+    Cliff,
     /// Water or cliffs bar every way within the search's bounds.
     Barred,
+    /// The search reached its limit, or was told to stop. There may be a way.
+    GaveUp,
 }
 
 impl NoRoute {
+    /// A stable name for the reason.
+    pub fn name(self) -> &'static str {
+        ["too-far", "start", "water", "cliff", "barred", "gave-up"][self as usize]
+    }
+
     /// The reason in words.
     pub fn reason(self) -> &'static str {
         match self {
             Self::TooFar => "the goal is more than 40 km away",
             Self::Start => "the start is in water or on a cliff",
-            Self::Goal => "the goal is in water or on a cliff",
-            Self::Barred => "water or cliffs bar the way",
+            Self::Water => "the goal is in water",
+            Self::Cliff => "the goal is on a cliff",
+            Self::Barred => "water or cliffs bar every way nearby",
+            Self::GaveUp => "the search gave up, though there may be a way",
         }
     }
 }
@@ -75,7 +88,7 @@ impl std::error::Error for NoRoute {}
 
 /// Finds the corners `[x, y, z]` of a walk between two points `[x, z]`, both ends included.
 ///
-/// `proceed` is asked now and then with the progress from 0 to 1; if it says no, the search ends as `Barred`.
+/// `proceed` is asked now and then with the progress from 0 to 1; if it says no, the search ends as `GaveUp`.
 pub fn find(
     world: &World,
     from: [f64; 2],
@@ -90,8 +103,8 @@ pub fn find(
     let reach = span / 2.0 + MIN_MARGIN.max(span / 2.0);
     let fine_lattice = || Lattice::new(world, centre, reach, from, SPACING, 0.0);
     let mut fine = fine_lattice();
-    let goal = foothold(world, &mut fine, to).ok_or(NoRoute::Goal)?;
-    let start = foothold(world, &mut fine, from).ok_or(NoRoute::Start)?;
+    let goal = foothold(world, &mut fine, to)?;
+    let start = foothold(world, &mut fine, from).map_err(|_| NoRoute::Start)?;
 
     let spacing = (2.0 * reach / COARSE_SIDE).max(4.0 * SPACING);
     let guide = Heuristic::new(Lattice::new(world, centre, reach, to, spacing, spacing), from, to)?;
@@ -111,16 +124,7 @@ pub fn find(
         }
         let (spot, _) = search.expand(&|spot| greed * remaining(spot)).ok_or(NoRoute::Barred)?;
         if spot == goal {
-            let way = search.trace(goal);
-            let corners = straighten::straighten(&mut search.lattice, &way);
-            let mut points = vec![from];
-            for point in corners.into_iter().map(|spot| search.lattice.position(spot)) {
-                if distance(point, from).min(distance(point, to)) > 0.01 {
-                    points.push(point);
-                }
-            }
-            points.push(to);
-            return Ok(points.into_iter().map(|[x, z]| [x, f64::from(world.height_at(x, z)), z]).collect());
+            return Ok(corners(world, &mut search, goal, [from, to]));
         }
         // When the search is slow, the goal may be shut in, and a search from there runs dry far sooner.
         if count % 2 == 0 && (patience..MAX_EXPANSIONS / 4).contains(&count) {
@@ -132,7 +136,16 @@ pub fn find(
             break;
         }
     }
-    Err(NoRoute::Barred)
+    Err(NoRoute::GaveUp)
+}
+
+/// The corners of the way that `search` has found to `last`, between the exact ends.
+fn corners(world: &World, search: &mut Search, last: Spot, [from, to]: [[f64; 2]; 2]) -> Vec<[f64; 3]> {
+    let way = search.trace(last);
+    let corners = straighten::straighten(&mut search.lattice, &way);
+    let between = corners.into_iter().map(|spot| search.lattice.position(spot));
+    let between = between.filter(|&point| distance(point, from).min(distance(point, to)) > 0.01);
+    [from].into_iter().chain(between).chain([to]).map(|[x, z]| [x, f64::from(world.height_at(x, z)), z]).collect()
 }
 
 /// Cuts the legs between `corners` into pieces of at most [`SPACING`] metres that lie on the ground.
@@ -150,27 +163,14 @@ pub fn drape(world: &World, corners: &[[f64; 3]]) -> Vec<[f64; 3]> {
     points.into_iter().zip(heights).map(|([x, z], y)| [x, f64::from(y), z]).collect()
 }
 
-/// The first place on the line from `from` towards `to` where a route can start, or else `from`.
-pub fn first_footing(world: &World, from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
-    const TRIES: u32 = 24;
-    // The tries lie closest near the two ends.
-    let along = |i: u32| {
-        let share = f64::from(i * i * (3 * TRIES - 2 * i)) / f64::from(TRIES.pow(3));
-        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
-    };
-    let has_footing =
-        |&at: &[f64; 2]| foothold(world, &mut Lattice::new(world, at, 28.0, at, SPACING, 0.0), at).is_some();
-    (0..=TRIES).map(along).find(has_footing).unwrap_or(from)
-}
-
 fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
     ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt()
 }
 
-/// The walkable node nearest to a dry `position`.
-fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Option<Spot> {
+/// The walkable node nearest to `position`, or why that cannot be a goal.
+fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Result<Spot, NoRoute> {
     if world.height_at(position[0], position[1]) < shoreline(world) {
-        return None;
+        return Err(NoRoute::Water);
     }
     let ([col, row], reach) = (lattice.nearest(position), FOOTHOLD / SPACING as i32);
     let mut best = (f64::from(FOOTHOLD), None);
@@ -180,7 +180,7 @@ fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Option<
             best = (away, Some(spot));
         }
     }
-    best.1
+    best.1.ok_or(NoRoute::Cliff)
 }
 
 /// The coarse search's estimate of the cost from anywhere to the goal.

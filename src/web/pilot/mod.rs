@@ -4,7 +4,7 @@ mod convert;
 
 use super::viewer::FrameLoop;
 use crate::runtime::Completion;
-use crate::sim::{Arrival, Camera, Controls, Input, Key, Pilot, Source, Stop, TourCommand, View, check_range};
+use crate::sim::{Arrival, Camera, Controls, Goal, Input, Key, Pilot, Source, Stop, TourCommand, View, check_range};
 use crate::web::page::object;
 pub(super) use convert::present_view;
 use convert::{figures_from, number, optional_number, view_from};
@@ -49,6 +49,11 @@ impl PilotHandle {
     /// The wheel or a pinch; positive is closer.
     pub fn zoom(&self, amount: f64) {
         self.pilot().send(&Input::Zoom(amount));
+    }
+
+    /// The joystick, right and ahead.
+    pub fn stick(&self, right: f64, ahead: f64) {
+        self.pilot().send(&Input::Stick([right, ahead]));
     }
 
     /// No key is held any more.
@@ -113,11 +118,12 @@ impl PilotHandle {
         Ok(journey(self.pilot().fly_to(view, seconds)))
     }
 
-    /// Resolves to whether the camera arrived, and rejects if there is no way.
+    /// Resolves to whether the camera arrived, and rejects if no way is found. The reader is taken as near as one can get.
     #[wasm_bindgen(js_name = walkTo, unchecked_return_type = "Promise<boolean>")]
     pub fn walk_to(&self, goal: JsValue, by_user: bool) -> Result<Promise, Error> {
         let [(_, low, high), ..] = View::FIELDS;
-        let goal = [number(&goal, "x", low, high).map_err(error)?, number(&goal, "z", low, high).map_err(error)?];
+        let place = [number(&goal, "x", low, high).map_err(error)?, number(&goal, "z", low, high).map_err(error)?];
+        let goal = Goal { place, may_fall_short: by_user };
         Ok(journey(self.pilot().walk_to(goal, if by_user { Source::User } else { Source::Script })))
     }
 
@@ -158,6 +164,12 @@ impl PilotHandle {
         self.pilot().send(&TourCommand::Previous);
     }
 
+    /// Shows the stop that a presenter is at, without going there.
+    #[wasm_bindgen(js_name = mirrorStop)]
+    pub fn mirror_stop(&self, index: Option<usize>, has_arrived: bool) {
+        self.pilot().send(&TourCommand::Mirror(index, has_arrived));
+    }
+
     /// Eases towards another person's camera.
     pub fn follow(&self, x: f64, y: f64, z: f64, heading: f64, pitch: f64) {
         self.pilot().follow(Camera { position: [x, y, z], heading, pitch });
@@ -171,13 +183,15 @@ impl PilotHandle {
 }
 
 fn journey(arrival: Completion<Arrival>) -> Promise {
-    let failure = |code: &str, reason: &str| {
-        Err(Object::assign(&error(format!("There is no route: {reason}")), &object(&[("code", code.into())])).into())
+    let failure = |words: &str, fields: &[(&str, JsValue)]| {
+        Err(Object::assign(&error(format!("No route was found: {words}")), &object(fields)).into())
     };
     wasm_bindgen_futures::future_to_promise(async move {
         match arrival.await {
-            Ok(Arrival::Unreachable(why)) => failure("unreachable", why.reason()),
-            Ok(Arrival::Failed(cause)) => failure("route", cause.message()),
+            Ok(Arrival::Unreachable(why)) => {
+                failure(why.reason(), &[("code", "unreachable".into()), ("reason", why.name().into())])
+            }
+            Ok(Arrival::Failed(cause)) => failure(cause.message(), &[("code", "route".into())]),
             outcome => Ok(outcome.is_ok().into()),
         }
     })

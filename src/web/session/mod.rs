@@ -69,12 +69,6 @@ impl SessionFile {
     }
 }
 
-/// Throws unless `name` is a thread mode.
-#[wasm_bindgen(js_name = checkThreading)]
-pub fn check_threading(name: &str) -> Result<String, JsError> {
-    Ok(Mode::from_name(name)?.name().into())
-}
-
 /// Tells apart worlds, given as JSON, that cannot share a room.
 #[wasm_bindgen(js_name = worldFingerprint)]
 pub fn world_fingerprint(settings: &str) -> Result<String, JsError> {

@@ -21,6 +21,9 @@ pub(super) struct Presence {
     name: String,
     view: MemberView,
     following: bool,
+    /// The index of the tour's stop that they are at or heading for.
+    stop: Option<u32>,
+    arrived: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -144,9 +147,12 @@ impl Roster {
     }
 
     pub fn people(&self) -> Value {
-        let describe = |(&id, Presence { name, view, .. }): (&MemberId, &Presence)| {
+        let describe = |(&id, Presence { name, view, stop, arrived, .. }): (&MemberId, &Presence)| {
             let (own, presenting, color) = (self.me == Some(id), self.presenter == Some(id), css(color_of(id.into())));
-            json!({ "id": id, "name": name, "color": color, "view": view, "self": own, "presenting": presenting })
+            json!({
+                "id": id, "name": name, "color": color, "view": view, "stop": stop, "arrived": arrived,
+                "self": own, "presenting": presenting,
+            })
         };
         self.people.iter().map(describe).collect()
     }

@@ -80,6 +80,23 @@ impl Viewer {
         Ok(())
     }
 
+    /// Throws as `setDraw` would.
+    #[wasm_bindgen(js_name = checkDraw)]
+    pub fn check_draw(name: &str) -> Result<(), JsError> {
+        choice("draw", name, &DrawMode::NAMED).map(drop)
+    }
+
+    /// The `fov` attribute.
+    #[wasm_bindgen(js_name = setFov)]
+    pub fn set_fov(&self, degrees: Option<f64>) -> Result<(), JsError> {
+        let degrees = degrees.unwrap_or(Options::default().field_of_view);
+        if !(10.0..=120.0).contains(&degrees) {
+            return Err(refusal("fov", &number_text(degrees), "a number of degrees from 10 to 120"));
+        }
+        self.change(|options| options.field_of_view = degrees);
+        Ok(())
+    }
+
     /// The `quality` attribute.
     #[wasm_bindgen(js_name = setQuality)]
     pub fn set_quality(&self, name: &str) -> Result<(), JsError> {
@@ -156,14 +173,25 @@ impl Viewer {
         world.raycast_surface(frustum.position, ray, MAX_VIEW_DISTANCE).map(|hit| hit.to_array().into())
     }
 
-    /// Where a point is in the box, then 1 if it can be seen or 0 if a hill hides it. Nothing behind the camera.
-    pub fn project(&self, x: f64, y: f64, z: f64) -> Option<Vec<f64>> {
-        let ((world, frustum, size), point) = (self.shown_view()?, DVec3::new(x, y, z));
-        let (place, offset) = (frustum.project(point)?, point - frustum.position);
-        // A little above the point and short of it, so that the ground it stands on does not hide it.
-        let ray = offset + DVec3::Y * (0.5 + offset.length() * 0.004);
-        let is_seen = world.raycast_surface(frustum.position, ray, offset.length() * 0.98).is_none();
-        Some(vec![(place.x + 1.0) / 2.0 * size.x, (1.0 - place.y) / 2.0 * size.y, u8::from(is_seen).into()])
+    /// Turns each `x, y, z` into its place in the box, from the left and the top. Behind the camera that is NaN.
+    pub fn project(&self, points: &[f64]) -> Vec<f64> {
+        let view = self.shown_view();
+        let place = |&point: &[f64; 3]| {
+            let (_, frustum, size) = view.as_ref()?;
+            Some((frustum.project(point.into())? * DVec2::new(0.5, -0.5) + 0.5) * size)
+        };
+        points.as_chunks().0.iter().flat_map(|point| place(point).unwrap_or(DVec2::NAN).to_array()).collect()
+    }
+
+    /// Whether no hill stands between the camera and a point.
+    #[wasm_bindgen(js_name = isInSight)]
+    pub fn is_in_sight(&self, x: f64, y: f64, z: f64) -> bool {
+        self.shown_view().is_some_and(|(world, frustum, _)| {
+            let offset = DVec3::new(x, y, z) - frustum.position;
+            // A little above the point and short of it, so that the ground it stands on does not hide it.
+            let ray = offset + DVec3::Y * (0.5 + offset.length() * 0.004);
+            world.raycast_surface(frustum.position, ray, offset.length() * 0.98).is_none()
+        })
     }
 }
 

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::WorldCore;
 use crate::runtime::{Buffer, Delivery, JobControl, JobError, JobOptions, Priority};
 use crate::terrain::products::{Channels, HeightmapJob, MeshJob, Part, PropRecord, PropsJob, Region, RequestError};
-use crate::terrain::route::RouteJob;
+use crate::terrain::route::{Route, RouteJob};
 use crate::terrain::scenic;
 
 /// A part takes one share of the rows that are left, of which each worker has this many.
@@ -156,10 +156,11 @@ impl WorldCore {
         [from, to].into_iter().try_for_each(|[x, z]| super::check_point(x, z))?;
         let listener = Listener::new(callback, 1);
         let watcher = listener.clone();
-        let job = RouteJob { world: self.shared.id(), from, to, seeks_footing: false };
+        let job = RouteJob { world: self.shared.id(), from, to, seeks_footing: false, approaches: false };
         let control = self.pool.run_then(job, options(priority)?, move |outcome| {
-            let points = |points: Vec<[f64; 3]>| Float64Array::from(points.as_flattened());
-            listener.arrive(0, outcome.map(|route| route.ok().map(points).into()));
+            let points =
+                |route: Route| route.shortfall.is_none().then(|| Float64Array::from(route.points.as_flattened()));
+            listener.arrive(0, outcome.map(|route| points(route).into()));
         });
         // Only the result may say that all is done.
         control.on_progress(move |done| watcher.tell(f64::from(done).min(0.99), 0, Ok(JsValue::UNDEFINED)));

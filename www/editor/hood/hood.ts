@@ -1,6 +1,6 @@
 // "Under the hood": the pool at work, with a switch between its back ends. Closed, it is a line of figures.
 import { type Engine, type PoolName, poolStats, switchPool, takeTimeline } from '../../engine/index.ts';
-import { radians, viewOf } from '../state/terrain.ts';
+import { jumpTo, radians, viewOf } from '../state/terrain.ts';
 import { optionsOf, segmented } from '../ui/controls.ts';
 import { button, h, icon, liveText, refresh, uniqueId } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
@@ -129,12 +129,12 @@ export class Hood extends EventTarget {
     const { terrain } = this.#form.store;
     const { x, z, heading, ...rest } = viewOf(terrain);
     const started = performance.now();
-    terrain.view = {
+    jumpTo(terrain, {
       ...rest,
       heading,
       x: x + Math.sin(radians(heading)) * JUMP,
       z: z - Math.cos(radians(heading)) * JUMP,
-    };
+    });
     this.#lastJump = 'Computing…';
     await terrain.settled();
     this.#lastJump = `Full detail after ${duration(performance.now() - started)} on ${this.#poolName()}.`;

@@ -1,11 +1,11 @@
 // Keeps the address bar at the present scene, and opens the links that arrive in it.
 import type { ExpandedSettings } from '#settings';
 import { World } from '../../world.ts';
-import { messageOf, type Notices } from '../ui/notices.ts';
+import type { Notices } from '../ui/notices.ts';
 import { readLink, type Scene, writeLink } from './link.ts';
 import { remember } from './memory.ts';
 import { type Store, scenic } from './store.ts';
-import { applyLook, showView, viewOf } from './terrain.ts';
+import { applyLook, jumpTo, showView, viewOf } from './terrain.ts';
 
 /** Safari allows 100 writes of the address in 30 s. */
 const WRITE_INTERVAL_MS = 400;
@@ -50,14 +50,15 @@ export class Address {
     this.#opening++;
     this.#unopened = true;
     try {
-      const scene = fragment ? await readLink(fragment) : { settings: {} };
+      const scene: Scene = fragment ? await readLink(fragment) : { settings: {} };
       // As text, because a link that holds a mere string must not be taken for JSON.
       const settings = await World.expand(JSON.stringify(scene.settings));
       if (fragment !== location.hash) return;
-      const missing = [...(await this.#show({ ...scene, settings })), ...(await this.#checkView(scene))];
-      if (missing.length > 0) this.#notices.fail('Part of this link could not be opened', missing.join(' '));
-      else this.#notices.clear();
-      this.#unopened = missing.length > 0;
+      const { view } = scene;
+      this.#notices.clear();
+      applyLook(this.#store.terrain, scene);
+      await this.#store.rewrite(() => ({ ...settings }), { viewpoint: view ? () => view : scenic, lenient: true });
+      this.#unopened = !(await this.#checkView(scene));
     } catch (error) {
       this.#notices.fail('This link could not be opened', error);
     } finally {
@@ -65,30 +66,16 @@ export class Address {
     }
   }
 
-  /** Leaves out the images that cannot be loaded, and returns what was wrong with each. */
-  async #show(scene: Scene<ExpandedSettings>): Promise<string[]> {
-    const { settings, view } = scene;
-    try {
-      await this.#store.rewrite(() => ({ ...settings }), view ? () => view : scenic);
-      applyLook(this.#store.terrain, scene);
-      return [];
-    } catch (error) {
-      const { code, path } = error as { code?: string; path?: string };
-      const images = settings.images.filter((_, index) => path !== `images.${index}.src`);
-      if (code !== 'image' || images.length === settings.images.length) throw error;
-      return [messageOf(error), ...(await this.#show({ ...scene, settings: { ...settings, images } }))];
-    }
-  }
-
-  /** Falls back to a scenic spot if the element refuses the link's view, and returns why it did. */
-  async #checkView({ view }: Scene): Promise<string[]> {
+  /** Falls back to a scenic spot if the element refuses the link's view, and says whether it took that. */
+  async #checkView({ view }: Scene): Promise<boolean> {
     const { terrain, world } = this.#store;
     try {
       if (view) await showView(terrain, view);
-      return [];
+      return true;
     } catch (error) {
-      terrain.view = await scenic(world);
-      return [messageOf(error)];
+      jumpTo(terrain, await scenic(world));
+      this.#notices.fail('Part of this link could not be opened', error);
+      return false;
     }
   }
 

@@ -1,6 +1,6 @@
 // What the editor asks of the element.
 import type { EndlessTerrainElement } from '../../element/element.ts';
-import type { Controls, Draw, Position, Problem, View } from '../../element/types.ts';
+import type { Controls, Draw, Problem, View } from '../../element/types.ts';
 import type { PlacedImage, Point, World } from '../../world.ts';
 
 export type Terrain = EndlessTerrainElement;
@@ -28,6 +28,18 @@ export function nextWorld(terrain: Terrain): Promise<void> {
   }).finally(() => done.abort());
 }
 
+/** Jumps to a view, even to the one that was last written, which the element would otherwise take for a repeat. */
+export function jumpTo(terrain: Terrain, view: View): void {
+  // An empty view leaves the eye where it is.
+  terrain.view = {} as View;
+  terrain.view = view;
+}
+
+/** An overview is seen from the air, so a walker takes off for it. */
+export function takeOff(terrain: Terrain): void {
+  if (terrain.controls === 'walk') terrain.controls = 'fly';
+}
+
 /** Jumps to a view, and rejects with the element's reason if it refuses that. */
 export async function showView(terrain: Terrain, view: View): Promise<void> {
   const done = new AbortController();
@@ -36,7 +48,7 @@ export async function showView(terrain: Terrain, view: View): Promise<void> {
     refusal = detail;
   };
   terrain.addEventListener('error', note, done);
-  terrain.view = view;
+  jumpTo(terrain, view);
   // The element reports in a microtask.
   await Promise.resolve();
   done.abort();
@@ -59,10 +71,12 @@ export function viewOf(terrain: Terrain): Required<Omit<View, 'y'>> {
 
 /** The ground in the middle of the picture, or straight ahead if that is sky or more than `reach` metres away. */
 export function groundAhead(terrain: Terrain, reach: number): Point {
-  const { left, top, width, height } = terrain.getBoundingClientRect();
-  const { x, z, heading } = viewOf(terrain);
-  const hit: Position | null = terrain.pick(left + width / 2, top + height / 2);
-  const distance = Math.min(hit ? Math.hypot(hit.x - x, hit.z - z) : reach, reach);
+  // Not by `pick`, which goes by the last picture, and that is still the old one just after a jump.
+  const { x = 0, y = 0, z = 0, heading = 0, pitch = 0 } = terrain.view ?? {};
+  const [world, slope] = [worldOf(terrain), Math.tan(radians(pitch))];
+  const hit = world.raycast([x, y, z], [Math.sin(radians(heading)), slope, -Math.cos(radians(heading))]);
+  const toSea = ((world.seaLevel ?? -Infinity) - y) / slope;
+  const distance = Math.min(hit ? Math.hypot(hit.x - x, hit.z - z) : reach, toSea > 0 ? toSea : reach, reach);
   return {
     x: Math.round(x + Math.sin(radians(heading)) * distance),
     z: Math.round(z - Math.cos(radians(heading)) * distance),

@@ -16,8 +16,14 @@ const named = (items: { name: string }[], name: string) => items.find((item) => 
 /** The box for the name of a material or biome. `follow` renames what refers to it. */
 function nameRow(form: Form, path: string, follow: (settings: ExpandedSettings, from: string, to: string) => Changes) {
   const { get } = form.bind<string>(`${path}.name`);
-  const set = (name: string) =>
-    form.attempt(form.store.rewrite((settings) => ({ [`${path}.name`]: name, ...follow(settings, get(), name) })));
+  const [list, position] = path.split('.') as ['materials' | 'biomes', string];
+  const rename = (settings: ExpandedSettings, name: string) => {
+    const others = (settings[list] as { name: string }[]).toSpliced(Number(position), 1);
+    if (!name) throw new Error('It needs a name');
+    if (named(others, name)) throw new Error(`Another of the ${list} is called "${name}"`);
+    return { [`${path}.name`]: name, ...follow(settings, get(), name) };
+  };
+  const set = (name: string) => form.attempt(form.store.rewrite((settings) => rename(settings, name.trim())));
   return form.mark(`${path}.name`, row('Name', form.schema(`${path}.name`).description, textBox({ get, set })));
 }
 

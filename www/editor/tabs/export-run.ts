@@ -1,7 +1,8 @@
 // The Export button, its progress, and the files that come of it.
 import type { ExportOptions, ExportResult } from '../../world.ts';
-import { nameImagesIn } from '../state/images.ts';
-import { button, download, h, icon } from '../ui/dom.ts';
+import { imageName, nameImagesIn } from '../state/images.ts';
+import { pause } from '../state/pause.ts';
+import { button, download, h, icon, live } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
 import { bytes, plural } from '../ui/format.ts';
 import { labelOf } from '../ui/schema.ts';
@@ -22,7 +23,7 @@ async function withImageNames({ name, blob }: ExportResult['files'][number]) {
 async function downloadAll(files: ExportResult['files']): Promise<void> {
   for (const { name, blob } of files) {
     download(name, blob);
-    await new Promise((resolve) => setTimeout(resolve, DOWNLOAD_GAP_MS));
+    await pause(DOWNLOAD_GAP_MS);
   }
 }
 
@@ -57,10 +58,19 @@ function resultView({ files, min, max, engineFields = [], for: engine }: ExportR
 export function exportRunner({ store, notices }: Form, options: () => ExportOptions): HTMLElement {
   let running: AbortController | undefined;
   const start = button('Export', run, { icon: 'package', primary: true });
-  const cancel = button('Cancel', () => running?.abort());
+  const cancel = button('Cancel', () => running?.abort(new Error('Export cancelled')));
   const progress = h('progress', { 'aria-label': 'Export progress' });
   const underWay = h('div', { class: 'under-way', hidden: true }, progress, cancel);
   const result = h('div', { class: 'result' });
+
+  /** All that decides the files. */
+  const subject = () => JSON.stringify([options(), store.world.core.ground()]);
+  let exportedSubject = '';
+  // What is on offer is always of the world and the options on show. An undo brings it back.
+  live(result, () => {
+    result.hidden = exportedSubject !== subject();
+    if (result.hidden) running?.abort(new Error('Export cancelled, since the world or the options have changed'));
+  });
 
   /** Swaps the button and the progress bar, and hands the focus over with them. */
   function showRunning(shown: boolean): void {
@@ -70,7 +80,10 @@ export function exportRunner({ store, notices }: Form, options: () => ExportOpti
   }
 
   async function run(): Promise<void> {
+    await store.flushed();
+    if (running) return;
     running = new AbortController();
+    [exportedSubject, result.hidden] = [subject(), false];
     const { signal } = running;
     const onProgress = (done: number) => {
       if (!signal.aborted) progress.value = done;
@@ -80,16 +93,19 @@ export function exportRunner({ store, notices }: Form, options: () => ExportOpti
     progress.value = 0;
     showRunning(true);
     try {
-      await store.flushed();
+      const [absent] = store.absent.keys();
+      if (absent)
+        throw new Error(`${imageName(absent)} has not loaded. Wait for it, try it again or remove it, under Shape.`);
       // Below the view's own chunks, so that flying on meanwhile stays smooth.
       const exported = await store.world.export({ ...options(), signal, onProgress, priority: 'low' });
       result.append(...resultView({ ...exported, files: await Promise.all(exported.files.map(withImageNames)) }));
       result.scrollIntoView({ block: 'nearest' });
       notices.tell(`Exported ${plural(exported.files.length, 'file')}, ready to download`);
     } catch (error) {
-      if (signal.aborted) notices.tell('Export cancelled');
+      if (signal.aborted) notices.tell(signal.reason.message);
       else notices.fail('The export failed', error);
     }
+    running = undefined;
     showRunning(false);
   }
 

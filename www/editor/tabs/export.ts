@@ -2,7 +2,7 @@
 import { UNITY_SIZES, UNREAL_SIZES } from '#formats';
 import type { ExportFormat, ExportOptions, GameEngine, MapFormat } from '../../world.ts';
 import { recall, remember } from '../state/memory.ts';
-import { groundAhead, overview, viewOf } from '../state/terrain.ts';
+import { groundAhead, overview, takeOff, viewOf } from '../state/terrain.ts';
 import {
   type Binding,
   checkbox,
@@ -37,6 +37,8 @@ interface Choices {
   /** Of all the tiles together. */
   extent: number;
   maps: MapFormat[];
+  /** Whether the centre was typed. Otherwise the region goes where the camera goes. */
+  isPinned?: boolean;
 }
 
 /** The sizes on offer. Godot takes any, but pads a map to a power of two. */
@@ -114,6 +116,11 @@ export function exportTab(form: Form, onRegion: (region: Square | null) => void)
     get: () => choices[key],
     set: (value) => choose({ [key]: value }),
   });
+  const centreOnView = () => choose({ ...groundAhead(terrain, Math.max(REACH, 2 * choices.extent)), isPinned: false });
+  const coordinate = (axis: 'x' | 'z'): Binding<number> => ({
+    get: () => choices[axis],
+    set: (value) => choose({ [axis]: value, isPinned: true }),
+  });
   const numberList = (key: 'size' | 'tiles', sides: () => number[]) =>
     select(() => squares(sides()), { get: () => String(choices[key]), set: (side) => choose({ [key]: Number(side) }) });
   const mapChip = ([value, label]: Option) => {
@@ -124,6 +131,7 @@ export function exportTab(form: Form, onRegion: (region: Square | null) => void)
   };
 
   const lookAtRegion = () => {
+    takeOff(terrain);
     terrain.flyTo(overview(store.world, choices, choices.extent, viewOf(terrain).heading)).catch((error) => {
       form.notices.fail('The region is out of reach', error);
     });
@@ -143,13 +151,11 @@ export function exportTab(form: Form, onRegion: (region: Square | null) => void)
     section(
       'Region',
       control('Width', WIDTH, bind('extent')),
-      pair('Centre', CENTRE, [bind('x'), bind('z')]),
+      pair('Centre', CENTRE, [coordinate('x'), coordinate('z')]),
       h(
         'div',
         { class: 'buttons' },
-        button('Centre on view', () => choose(groundAhead(terrain, Math.max(REACH, 2 * choices.extent))), {
-          icon: 'target',
-        }),
+        button('Centre on view', centreOnView, { icon: 'target' }),
         button('Look at it', lookAtRegion, { icon: 'eye' }),
       ),
     ),
@@ -176,8 +182,12 @@ export function exportTab(form: Form, onRegion: (region: Square | null) => void)
     exportRunner(form, () => exportOptions(choices)),
   );
   new ResizeObserver(() => {
+    const [eye, wasVisible] = [viewOf(terrain), visible];
+    const isLeftBehind = Math.hypot(choices.x - eye.x, choices.z - eye.z) > 2 * Math.max(REACH, 2 * choices.extent);
     visible = root.offsetWidth > 0;
+    if (visible && !wasVisible && isLeftBehind && !choices.isPinned) centreOnView();
     outline();
   }).observe(root);
+  store.addEventListener('jump', () => choices.isPinned || centreOnView());
   return [root];
 }

@@ -2,12 +2,13 @@
 import type { LayerSettings } from '#settings';
 import type { Files } from '../files.ts';
 import { imageName, isLocal } from '../state/images.ts';
-import { overviewOfImage } from '../state/terrain.ts';
+import { jumpTo, overviewOfImage, takeOff } from '../state/terrain.ts';
 import { type Option, row, textBox } from '../ui/controls.ts';
 import { button, h, live, liveText } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
 import { describeImage, distance } from '../ui/format.ts';
 import { freshName, list } from '../ui/list.ts';
+import { inPanelWords } from '../ui/messages.ts';
 import { labelOf } from '../ui/schema.ts';
 import { foldedGroup, foldedSection, section } from '../ui/sections.ts';
 
@@ -26,9 +27,10 @@ function relinkMasks(layers: LayerSettings[], order: number[]): LayerSettings[] 
   });
 }
 
-function maskFields(form: Form, path: string): HTMLElement[] {
+function maskFields(form: Form, path: string, index: number): HTMLElement[] {
   const source = form.bind<number>(`${path}.layer`);
-  const layers = () => form.store.settings.layers.map((layer, at): Option => [String(at), layerTitle(layer, at)]);
+  const above = () => form.store.settings.layers.slice(0, index);
+  const layers = () => above().map((layer, at): Option => [String(at), layerTitle(layer, at)]);
   const binding = { get: () => String(source.get()), set: (position: string) => source.set(Number(position)) };
   return [
     form.field(`${path}.by`),
@@ -43,10 +45,10 @@ function layerStack(form: Form): HTMLElement {
     title: layerTitle,
     summary: ({ amplitude, scale }) => `${amplitude ? `±${distance(amplitude)}` : 'mask'} · ${distance(scale)}`,
     lead: (_, index) => h('span', { class: 'ordinal', 'aria-hidden': 'true' }, String(index + 1)),
-    body: (path) => [
+    body: (path, index) => [
       ...form.fields(path, LAYER_BASICS),
       ...form.fields(path, LAYER_GROUPS),
-      foldedGroup('Mask', () => maskFields(form, `${path}.mask`)),
+      foldedGroup('Mask', () => maskFields(form, `${path}.mask`, index)),
       foldedGroup('More', () => form.fields(path, form.otherKeys(path, [...LAYER_BASICS, ...LAYER_GROUPS, 'mask']))),
     ],
     create: ({ layers }) => ({ name: freshName('hills', layers), scale: 1000, amplitude: 150 }),
@@ -55,18 +57,31 @@ function layerStack(form: Form): HTMLElement {
   });
 }
 
-function imageFields(form: Form, path: string): HTMLElement[] {
+function imageFields(form: Form, path: string, index: number): HTMLElement[] {
   const { store } = form;
   const src = form.bind<string>(`${path}.src`);
   const url = textBox({ get: () => (isLocal(src.get()) ? '' : src.get()), set: (text) => src.set(text || src.get()) });
   url.placeholder = 'In this browser only';
-  const placed = () => store.world.images[Number(path.split('.').at(-1))];
   const show = () => {
-    const image = placed();
-    if (image) store.terrain.view = overviewOfImage(store.world, image);
+    const image = store.placed(index);
+    if (!image) return;
+    takeOff(store.terrain);
+    jumpTo(store.terrain, overviewOfImage(store.world, image));
+  };
+  const failure = () => store.absent.get(src.get())?.error;
+  const status = () => {
+    if (failure()) return inPanelWords(failure(), store.settings);
+    return store.absent.has(src.get()) ? 'Waiting for its server.' : describeImage(store.placed(index));
+  };
+  const retry = () => {
+    form.notices.clear();
+    form.attempt(store.retry(src.get()));
   };
   return [
-    liveText('p', 'note', () => describeImage(placed())),
+    liveText('p', 'note', status),
+    live(button('Try again', retry, { icon: 'redo' }), (node) => {
+      node.hidden = !failure();
+    }),
     form.mark(
       `${path}.src`,
       row('URL', 'Where the file is hosted. Links and snippets can show it only from a URL.', url),
@@ -84,8 +99,11 @@ function heightmaps(form: Form, files: Files): HTMLElement {
   const images = list(form, 'images', {
     noun: 'heightmap',
     title: ({ src }) => imageName(src).slice(0, 80),
-    summary: (_, index) => distance(form.store.world.images[index]?.extent ?? 0),
-    body: (path) => imageFields(form, path),
+    summary(_, index) {
+      const placed = form.store.placed(index);
+      return placed ? distance(placed.extent) : 'not shown';
+    },
+    body: (path, index) => imageFields(form, path, index),
   });
   const note = live(
     h('p', { class: 'note' }, 'Or drop a GeoTIFF, SRTM tile, picture or RAW file anywhere on the page.'),

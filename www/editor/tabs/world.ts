@@ -1,7 +1,7 @@
 // The first tab: presets, the seed, and how the world is drawn and moved through.
 import { type Presets, sameWorld } from '../presets.ts';
 import { CONTROLS, DRAW_MODES } from '../state/link.ts';
-import { scenic } from '../state/store.ts';
+import { firstSight, scenic } from '../state/store.ts';
 import { optionsOf, segmented, textBox } from '../ui/controls.ts';
 import { h, icon, iconButton, live } from '../ui/dom.ts';
 import type { Form } from '../ui/form.ts';
@@ -14,22 +14,44 @@ const DICE_SIDES = 1_000_000;
 
 const QUALITIES = ['auto', 'low', 'medium', 'high'];
 
-const KEYS: Record<string, [keys: string[], effect: string][]> = {
+type Legend = Record<string, [keys: string[], effect: string][]>;
+
+const KEYS: Legend = {
   fly: [
     [['W', 'A', 'S', 'D'], 'Fly'],
     [['E', 'Q'], 'Up, down'],
     [['Drag'], 'Look'],
     [['Shift'], 'Faster'],
+    [['Double-click'], 'Walk there'],
   ],
   walk: [
     [['W', 'A', 'S', 'D'], 'Walk'],
     [['Shift'], 'Faster'],
     [['Drag'], 'Look'],
-    [['Enter'], 'Find a route'],
+    [['Double-click'], 'Walk there'],
   ],
   orbit: [
     [['Drag'], 'Orbit'],
     [['Scroll'], 'Zoom'],
+  ],
+};
+
+const TOUCHES: Legend = {
+  fly: [
+    [['Stick'], 'Fly'],
+    [['Drag'], 'Look'],
+    [['Pinch'], 'Closer, further'],
+    [['Double-tap'], 'Walk there'],
+  ],
+  walk: [
+    [['Stick'], 'Walk'],
+    [['Drag'], 'Look'],
+    [['Double-tap'], 'Walk there'],
+  ],
+  orbit: [
+    [['Drag'], 'Orbit'],
+    [['Pinch'], 'Zoom'],
+    [['Stick'], 'Move'],
   ],
 };
 
@@ -39,9 +61,14 @@ function presetGrid(form: Form, presets: Presets): HTMLElement {
   const buttons = [...presets].map(([name, settings]) => {
     const frame = h('span', { class: 'thumbnail' }, icon('logo'));
     frames.set(name, frame);
-    const onclick = () => form.attempt(store.rewrite(({ seed }) => ({ ...settings, seed }), scenic));
+    const choose = async () => {
+      await store.rewrite(({ seed, images }) => ({ ...settings, seed, images }), { viewpoint: firstSight });
+      const { length } = store.settings.images;
+      if (length > 0) form.notices.tell(`Kept your ${length > 1 ? 'heightmaps' : 'heightmap'}, listed under Shape`);
+    };
+    const onclick = () => form.attempt(choose());
     return live(h('button', { type: 'button', class: 'preset', onclick }, frame, labelOf(name)), (node) =>
-      node.setAttribute('aria-pressed', String(sameWorld(settings, store.settings))),
+      node.setAttribute('aria-pressed', String(sameWorld(settings, { ...store.settings, images: [] }))),
     );
   });
   const grid = h('div', { class: 'presets' }, ...buttons);
@@ -58,7 +85,7 @@ function presetGrid(form: Form, presets: Presets): HTMLElement {
 }
 
 function seedRow(form: Form): HTMLElement {
-  const set = (seed: string | number) => form.attempt(form.store.rewrite(() => ({ seed }), scenic));
+  const set = (seed: string | number) => form.attempt(form.store.rewrite(() => ({ seed }), { viewpoint: scenic }));
   const box = textBox({ get: () => String(form.store.settings.seed), set }, 'Seed');
   const dice = iconButton('Roll a new seed', 'dice', () => set(Math.floor(Math.random() * DICE_SIDES)));
   return form.mark('seed', h('div', { class: 'seed', 'data-help': form.schema('seed').description }, box, dice));
@@ -71,8 +98,8 @@ export function worldTab(form: Form, presets: Presets): HTMLElement[] {
     set: (value: string) => terrain.setAttribute(name, value),
   });
   const legend = live(h('dl', { class: 'keys' }), (node) => {
-    const entries = (KEYS[terrain.controls] ?? []).map(([keys, effect]) =>
-      h('div', {}, h('dt', {}, ...keys.map((key) => h('kbd', {}, key))), h('dd', {}, effect)),
+    const entries = ((matchMedia('(pointer: coarse)').matches ? TOUCHES : KEYS)[terrain.controls] ?? []).map(
+      ([keys, effect]) => h('div', {}, h('dt', {}, ...keys.map((key) => h('kbd', {}, key))), h('dd', {}, effect)),
     );
     node.replaceChildren(...entries);
   });

@@ -3,6 +3,7 @@
 import { type Child, h, live, uniqueId } from './dom.ts';
 import { scaleOf } from './scale.ts';
 import { labelOf, type Schema, unitOf } from './schema.ts';
+import { slideByTouch } from './touch-slider.ts';
 
 export interface Binding<Value> {
   get(): Value;
@@ -30,12 +31,21 @@ export function row(label: string, help: string | undefined, ...controls: Child[
 function box(attributes: Record<string, string | undefined>, binding: Binding<string>): HTMLInputElement {
   const input = h('input', { ...attributes, autocomplete: 'off', spellcheck: 'false' });
   for (const type of ['input', 'change', 'blur']) {
-    input.addEventListener(type, () => input.toggleAttribute('data-typing', type === 'input'));
+    input.addEventListener(type, () => {
+      // After `enterTyped` the browser still sends a change of its own.
+      const isEntered = type === 'change' && input.hasAttribute('data-typing');
+      input.toggleAttribute('data-typing', type === 'input');
+      if (isEntered) binding.set(input.value);
+    });
   }
-  input.addEventListener('change', () => binding.set(input.value));
   return live(input, () => {
     if (!input.hasAttribute('data-typing')) input.value = binding.get();
   });
+}
+
+/** Enters what is being typed, as Enter would. */
+export function enterTyped(): void {
+  document.querySelector('[data-typing]')?.dispatchEvent(new Event('change'));
 }
 
 export function textBox(binding: Binding<string>, label?: string): HTMLInputElement {
@@ -66,6 +76,7 @@ function slider(label: string, schema: Schema, binding: Binding<number>): HTMLEl
     mark(value);
     binding.set(value);
   });
+  slideByTouch(bar, range);
   live(range, () => {
     const value = binding.get();
     // Neighbouring positions can round to one value, and the arrow keys must get past them.

@@ -80,7 +80,7 @@ export class CurveEditor {
       if (this.#dragging) return;
       const [given, end] = [binding.get() ?? [], clamp(reach(), 1, this.#limit)];
       this.#points = given.length > 0 ? given : [-end, end].map((value) => [value, value]);
-      setText(this.#caption, given.length > 0 ? '' : 'No curve yet. Click to add a point.');
+      setText(this.#caption, given.length > 0 ? '' : 'No curve yet. Click or tap to add a point.');
       this.#draw();
     };
     this.#tools = h('div', { class: 'tools' });
@@ -120,7 +120,8 @@ export class CurveEditor {
     let grip = { x: 0, y: 0 };
     /** Presses since the one that last added a point. The double click that adds one must not remove it again. */
     let presses = Infinity;
-    const pointAt = (event: PointerEvent): CurvePoint => {
+    let mayTap = false;
+    const pointAt = (event: MouseEvent): CurvePoint => {
       const [clientX, clientY] = [event.clientX + grip.x, event.clientY + grip.y];
       const { left, bottom, width, height } = plot.getBoundingClientRect();
       const along = ([low, high]: Span, share: number) => low + (high - low) * clamp(share, 0, 1);
@@ -128,8 +129,11 @@ export class CurveEditor {
     };
     plot.addEventListener('pointerdown', (event) => {
       if (event.button !== 0) return;
-      event.preventDefault();
       const index = [...this.#handles.children].indexOf(event.target as Element);
+      // A finger beside the points may mean to scroll, so it adds one only by a tap.
+      mayTap = index < 0 && event.pointerType === 'touch';
+      if (mayTap) return;
+      event.preventDefault();
       this.#dragging = true;
       if (index >= 0) {
         const { x, y, width, height } = (event.target as Element).getBoundingClientRect();
@@ -141,6 +145,11 @@ export class CurveEditor {
         this.#dragging = this.#insert(pointAt(event));
       }
       if (this.#dragging) this.#focus().setPointerCapture(event.pointerId);
+    });
+    plot.addEventListener('click', (event) => {
+      if (!mayTap) return;
+      [grip, presses] = [{ x: 0, y: 0 }, 0];
+      this.#insert(pointAt(event));
     });
     plot.addEventListener('pointermove', (event) => this.#dragging && this.#move(pointAt(event)));
     plot.addEventListener('lostpointercapture', () => {

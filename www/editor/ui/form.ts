@@ -1,8 +1,10 @@
 // Joins the controls to the settings, by path.
+import { valueAt } from '../../element/fields.ts';
 import type { Changes } from '../../element/types.ts';
-import { type Store, valueAt } from '../state/store.ts';
+import type { Store } from '../state/store.ts';
 import { type Binding, control, type Option, pair, row, select } from './controls.ts';
 import { CurveEditor, type CurvePoint } from './curve.ts';
+import { inPanelWords } from './messages.ts';
 import type { Notices } from './notices.ts';
 import { labelOf, type Schema, schemaAt } from './schema.ts';
 import { foldedGroup } from './sections.ts';
@@ -24,7 +26,7 @@ export class Form {
 
   /** Tells the user if the engine refuses a change. */
   attempt(change: Promise<void>): Promise<void> {
-    return this.notices.guard('That change was not made', change);
+    return this.notices.guard('That change was not made', change, (error) => inPanelWords(error, this.store.settings));
   }
 
   edit(changes: Changes): void {

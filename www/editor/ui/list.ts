@@ -3,6 +3,9 @@ import type { ExpandedSettings } from '#settings';
 import type { Changes } from '../../element/types.ts';
 import { button, type Child, h, iconButton, live, liveText, setAvailable } from './dom.ts';
 import type { Form } from './form.ts';
+import type { IconName } from './icons.ts';
+import { inPanelWords } from './messages.ts';
+import { grip } from './reorder.ts';
 import { type Fold, fold } from './sections.ts';
 
 type ListName = 'layers' | 'materials' | 'props' | 'biomes' | 'images';
@@ -32,6 +35,24 @@ export function freshName(name: string, items: { name: string }[]): string {
   return fresh;
 }
 
+/** The list has changed under the pointer, so the second half of a double click would hit something else. */
+function ignoreSecondClick(): void {
+  const ignore = (event: MouseEvent) => {
+    if (event.detail < 2) return;
+    event.stopPropagation();
+    event.preventDefault();
+  };
+  addEventListener('click', ignore, { capture: true, once: true });
+}
+
+/** New positions, as the old position of each. */
+type Arrangement = (order: number[]) => number[];
+
+const moving =
+  (from: number, to: number): Arrangement =>
+  (order) =>
+    order.toSpliced(from, 1).toSpliced(to, 0, from);
+
 export function list<Name extends ListName>(form: Form, name: Name, options: ListOptions<ItemOf<Name>>): HTMLElement {
   type Item = ItemOf<Name>;
   const { store } = form;
@@ -39,6 +60,7 @@ export function list<Name extends ListName>(form: Form, name: Name, options: Lis
   const itemsOf = (settings = store.settings) => settings[name] as Item[];
   const hasRoom = () => itemsOf().length < (form.schema(name).maxItems ?? Infinity);
   const cards: Fold[] = [];
+  let isChanging = false;
   const stack = h('div', { class: 'stack' });
 
   /** Makes a change, and if that works opens the card at `index`, or none. */
@@ -49,35 +71,44 @@ export function list<Name extends ListName>(form: Form, name: Name, options: Lis
     (cards[Math.min(index, cards.length - 1)]?.toggle ?? add)?.focus();
   }
 
-  function rearrange(arrange: (order: number[]) => number[], index: number, open: boolean): void {
-    const changesOf = (settings: ExpandedSettings) => {
-      const before = itemsOf(settings);
-      const order = arrange([...before.keys()]).filter((from) => from in before);
-      const items = order.map((from, at) => {
-        const item = before[from] as Item;
-        return order.indexOf(from) < at ? copy(item, settings) : item;
-      });
-      return { [name]: items, ...options.relink?.(items, order, settings) };
-    };
-    form.attempt(apply(changesOf, index, open));
+  function changesFor(arrange: Arrangement, settings = store.settings): Changes {
+    const before = itemsOf(settings);
+    const order = arrange([...before.keys()]).filter((from) => from in before);
+    const items = order.map((from, at) => {
+      const item = before[from] as Item;
+      return order.indexOf(from) < at ? copy(item, settings) : item;
+    });
+    return { [name]: items, ...options.relink?.(items, order, settings) };
+  }
+
+  async function rearrange(arrange: Arrangement, index: number, open: boolean): Promise<void> {
+    // Until the cards show the last change, their positions mean other items.
+    if (isChanging) return;
+    isChanging = true;
+    await form.attempt(apply((settings) => changesFor(arrange, settings), index, open));
+    isChanging = false;
   }
 
   function actions(index: number): HTMLElement {
-    const action = (...[label, icon, onclick, available]: [...Parameters<typeof iconButton>, () => boolean]) =>
-      live(
-        iconButton(label, icon, () => available() && onclick()),
-        (node) => setAvailable(node, available()),
-      );
-    const swap = (to: number) => () => rearrange((order) => order.with(index, to).with(to, index), to, true);
-    const duplicate = () => rearrange((order) => order.toSpliced(index, 0, index), index + 1, true);
-    const remove = () => rearrange((order) => order.toSpliced(index, 1), index, false);
+    const action = (label: string, icon: IconName, arrange: Arrangement, to: number, isPossible = () => true) => {
+      const node = iconButton(label, icon, () => {
+        if (node.ariaDisabled === 'true') return;
+        ignoreSecondClick();
+        rearrange(arrange, to, icon !== 'trash');
+      });
+      return live(node, () => {
+        const objection = isPossible() && store.objection(changesFor(arrange));
+        setAvailable(node, isPossible() && !objection);
+        node.title = objection ? inPanelWords(objection, store.settings) : label;
+      });
+    };
     return h(
       'div',
       { class: 'item-actions' },
-      action('Move up', 'up', swap(index - 1), () => index > 0),
-      action('Move down', 'down', swap(index + 1), () => index < itemsOf().length - 1),
-      action(`Duplicate ${noun}`, 'copy', duplicate, hasRoom),
-      iconButton(`Remove ${noun}`, 'trash', remove),
+      action('Move up', 'up', moving(index, index - 1), index - 1, () => index > 0),
+      action('Move down', 'down', moving(index, index + 1), index + 1, () => index < itemsOf().length - 1),
+      action(`Duplicate ${noun}`, 'copy', (order) => order.toSpliced(index, 0, index), index + 1, hasRoom),
+      action(`Remove ${noun}`, 'trash', (order) => order.toSpliced(index, 1), index),
     );
   }
 
@@ -89,6 +120,9 @@ export function list<Name extends ListName>(form: Form, name: Name, options: Lis
       liveText('span', 'summary', () => options.summary(item(), index)),
     ];
     const made = fold('item', title, () => [...options.body(path, index), actions(index)], options.lead?.(path, index));
+    const canMove = (to: number) => !store.objection(changesFor(moving(index, to)));
+    const move = (to: number) => rearrange(moving(index, to), to, made.element.hasAttribute('data-open'));
+    made.toggle.after(grip(() => made.element, canMove, move));
     stack.append(form.mark(path, made.element));
     return made;
   }

@@ -1,4 +1,5 @@
 // world.schema.json, from which the controls take their kinds, ranges, units and help.
+import { request } from '../../engine/request.ts';
 
 /** As much of JSON Schema as the settings use. */
 export interface Schema {
@@ -27,10 +28,7 @@ const UNITS: [RegExp, string][] = [
 const SPELLINGS: Record<string, string> = { fbm: 'fBm', lod: 'LOD', 'terrain-rgb': 'Terrain-RGB' };
 
 export async function loadSchema(): Promise<Schema> {
-  const url = new URL('./world.schema.json', import.meta.url);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return response.json();
+  return (await request(new URL('./world.schema.json', import.meta.url))).json();
 }
 
 /** The description of the setting at a dotted path. */
