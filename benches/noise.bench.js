@@ -168,7 +168,7 @@ await withBrowser(async ({ open }) => {
     ...['ridged', 'billow', 'slope-damped'].map((fractal) => [`${fractal} perlin`, example({ fractal }), 'scalar']),
     ['perlin, warped by 3 octaves', example({ warp }), 'noise', '6×'],
     ['perlin, eroded by 5 octaves', example({}, { erosion: { strength: 0.3, scale: 100 } }), 'scalar'],
-    ...PRESETS.map((preset) => [`preset ${preset}`, { preset, seed: 7 }, 'scalar', preset === 'alpine' ? '6×' : '']),
+    ...PRESETS.map((preset) => [`${preset}, with no rivers`, { preset, seed: 7, rivers: { spacing: 0 } }, 'scalar']),
   ]) {
     const [ours, theirs] = await measure(['world', peer], settings, { turns: target ? 15 : 3 });
     const baseline = [peer === 'noise' ? 'noise crate' : 'scalar f64', theirs, times(theirs / ours)];

@@ -136,6 +136,36 @@ export class World {
     return this.materials[this.core.materialAt(x, z)]?.name ?? '';
   }
 
+  /** What the ground is like at a point. */
+  surfaceAt(x: number, z: number): types.Surface {
+    const [height = 0, slope = 0, moisture = 0, temperature = 0, drainage = 0, inBiome = -1, ofMaterial = 0] =
+      this.core.surfaceAt(x, z);
+    const [biome, material] = [this.settings.biomes[inBiome]?.name ?? null, this.materials[ofMaterial]?.name ?? ''];
+    return { height, slope, moisture, temperature, drainage, biome, material };
+  }
+
+  /** The sea, lake or river over a point, or `null` on dry ground. */
+  waterAt(x: number, z: number): types.Water | null {
+    const [number = -1, level = 0, depth = 0, east = 0, south = 0] = this.core.waterAt(x, z) ?? [];
+    const kind = (['sea', 'lake', 'river'] as const)[number];
+    return kind ? { kind, level, depth, flow: { x: east, z: south } } : null;
+  }
+
+  /** The whole reaches of river that touch a square. */
+  rivers(options: types.Square & types.CallOptions): Promise<types.Reach[]> {
+    return this.#call(() => calls.rivers(this.#context, options));
+  }
+
+  /** Dry places that are flat over a radius, best first. */
+  find(options: types.FindOptions = {}): Promise<types.Vector[]> {
+    return this.#call(() => calls.find(this.#context, options));
+  }
+
+  /** A shaded relief map with its water, as RGBA bytes for an `ImageData`. */
+  map(options: types.Region & types.CallOptions): Promise<Uint8ClampedArray<ArrayBuffer>> {
+    return this.#call(() => calls.map(this.#context, options));
+  }
+
   /** `scenicView`, searched for on the pool. That call then returns at once. */
   findScenicView(options: types.CallOptions = {}): Promise<types.ScenicView> {
     return this.#call(() => calls.findScenicView(this.#context, options));
@@ -146,7 +176,7 @@ export class World {
     return calls.scenicView(this.core);
   }
 
-  /** Where a ray first meets the ground, or `null`. The sea does not stop it. */
+  /** Where a ray first meets the ground, or `null`. Water does not stop it. */
   raycast(origin: types.VectorLike, direction: types.VectorLike, maxDistance = Infinity): types.Vector | null {
     const hit = this.core.raycast(Float64Array.of(...numbers(origin), ...numbers(direction)), maxDistance);
     return hit ? vector(hit) : null;
@@ -163,11 +193,11 @@ export class World {
   }
 
   /** The trees and rocks that stand in a region. Those on its eastern and southern edge belong to the next one. */
-  props(options: types.Region & types.CallOptions): Promise<types.Prop[]> {
+  props(options: (types.Region | types.Square) & types.CallOptions): Promise<types.Prop[]> {
     return this.#call(() => calls.props(this.#context, options));
   }
 
-  /** A walk over gentle, dry ground, or `null` if none is found. */
+  /** A walk over gentle ground that crosses no water but brooks, or `null` if none is found. */
   route(from: types.Point, to: types.Point, options: types.CallOptions = {}): Promise<types.Vector[] | null> {
     return this.#call(() => calls.route(this.#context, from, to, options));
   }

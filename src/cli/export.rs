@@ -24,7 +24,11 @@ Formats:
   f32, tiff       heights in metres
   normal, color   pictures of the surface
   splat           material weights that sum to 255, four to a PNG
+  map             a shaded relief map with rivers and lakes, to choose a region by
+  water, flow     the water's depth in centimetres, and its velocity
+  slope, moisture grey pictures, from 0 to 90 degrees and from dry to wet
   props           trees and rocks, as JSON or CSV
+  rivers          lines that run downstream, as GeoJSON
   glb, obj        meshes with colours
 
 Each export has a sidecar, such as out.png.json, with its height range, spacing and settings. Given in place of
@@ -85,7 +89,8 @@ pub(super) struct Arguments {
     #[arg(value_parser = one_of::<Engine>(&Engine::ALL.map(Engine::name)))]
     engine: Option<Engine>,
 
-    /// Further maps of the same ground, with commas between them: splat, props, color, normal
+    /// Further maps of the same ground, with commas between them: splat, props, color, normal, map, water, flow,
+    /// slope, moisture, rivers
     #[arg(long, help_heading = "Files", value_delimiter = ',', value_parser = Format::from_str)]
     maps: Vec<Format>,
 

@@ -40,7 +40,7 @@ pub struct FrameInProgress<'a> {
     pub renderer: &'a Renderer,
     pub scene: &'a RenderScene,
     pub target: &'a Target,
-    /// The land as the sea reflects it, drawn already.
+    /// The land as the water reflects it, drawn already.
     pub reflection: Option<&'a Target>,
 }
 

@@ -28,10 +28,10 @@ pub enum Define {
     Facets,
     Plain,
     Near,
-    Sea,
+    Water,
 }
 
-const DEFINES: [&str; 6] = ["HDR", "RICH", "FACETS", "PLAIN", "NEAR", "SEA"];
+const DEFINES: [&str; 6] = ["HDR", "RICH", "FACETS", "PLAIN", "NEAR", "WATER"];
 
 /// A source, and one bit for each [`Define`] that it is compiled with.
 #[derive(Clone, Copy)]

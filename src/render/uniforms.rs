@@ -19,6 +19,9 @@ const WIND: [f32; 2] = [-7.0, 3.0];
 /// only modulo them: the first for fine textures, which need the precision, and the second for broad ones.
 const WRAPS: [f64; 2] = [256.0, 65_536.0];
 
+/// Far below all ground.
+const NO_LEVEL: f32 = -1e8;
+
 /// The array that holds [`ChunkUniforms`].
 pub const CHUNK_ROWS: &str = "chunkRows";
 
@@ -80,7 +83,10 @@ uniforms! {
         mode: f32,
         /// Added to the level of the noise texture.
         noise_bias: f32,
-        padding: [f32; 2],
+        /// The height of the water that has a reflection.
+        mirror_level: f32,
+        /// Nothing is drawn lower. A reflection must not show the land that lies under its water's level.
+        lowest_drawn: f32,
     }
 }
 
@@ -144,13 +150,14 @@ pub fn declarations() -> String {
 }
 
 impl FrameUniforms {
-    pub fn new(RenderScene { world, view, features, size, time, .. }: &RenderScene) -> Self {
+    pub fn new(RenderScene { world, view, features, size, time, mirror_level, .. }: &RenderScene) -> Self {
         let (light, water, frustum) = (&world.settings().light, &world.settings().water, &view.frustum);
         let Daylight { sunlight, zenith, horizon, glow } = Daylight::new(light.sun_direction()[1], light.exposure);
         let [right, up, forward] = frustum.axes.as_mat3().to_cols_array_2d();
         let [x, altitude, z] = frustum.position.to_array();
         let [near_origin, far_origin] = WRAPS.map(|wrap| [x, z].map(|at| (at - (at / wrap).floor() * wrap) as f32));
         let sea_level = view.sea_level.filter(|_| features.mode != DrawMode::Reflection);
+        let mirror_level = mirror_level.unwrap_or(NO_LEVEL);
         Self {
             right,
             up,
@@ -185,7 +192,8 @@ impl FrameUniforms {
             pixel: frustum.spread.y as f32 * 2.0 / size[1] as f32,
             mode: (features.mode as u8).into(),
             noise_bias: if features.antialias { -1.2 } else { -0.3 },
-            padding: [0.0; 2],
+            mirror_level,
+            lowest_drawn: if features.mode == DrawMode::Reflection { mirror_level } else { NO_LEVEL },
         }
     }
 }

@@ -8,7 +8,7 @@ pub const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
 
 /// The eye stays within this many metres of the ground.
 pub(super) const MAX_HEIGHT: f64 = 100_000.0;
-/// The eye stays this many metres above ground and sea.
+/// The eye stays this many metres above ground and water.
 pub(super) const MIN_HEIGHT: f64 = 1.5;
 /// The height of a walker's eye.
 pub(super) const EYE_HEIGHT: f64 = 1.8;
@@ -31,7 +31,7 @@ impl Camera {
         self.level(0.0, rise, run)
     }
 
-    /// The eye's height above ground or sea.
+    /// The eye's height above ground or water.
     pub fn height(&self, world: &World) -> f64 {
         self.position[1] - floor(world, self.position)
     }
@@ -63,9 +63,9 @@ impl Camera {
     }
 }
 
-/// The height of the ground or the sea, whichever is higher, under a point.
+/// The height of the ground or water, whichever is higher, under a point.
 pub(super) fn floor(world: &World, [x, _, z]: [f64; 3]) -> f64 {
-    world.surface_at(x, z).into()
+    world.floor_at(x, z).into()
 }
 
 /// The share of a gap that easing at `rate` per second closes in `dt` seconds.

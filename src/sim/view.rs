@@ -10,7 +10,7 @@ pub struct View {
     pub x: Option<f64>,
     /// Metres south.
     pub z: Option<f64>,
-    /// Metres above ground or sea.
+    /// Metres above ground or water.
     pub height: Option<f64>,
     /// Degrees clockwise from north.
     pub heading: Option<f64>,

@@ -1,6 +1,7 @@
 //! Does once, on a worker, what would otherwise be done for every pixel of every frame.
 
 use super::horizon::{Horizon, Lattice};
+use super::inland::Inland;
 use super::layout::{self, HEIGHT_STEPS, LIGHT, PROP_LEVELS, TALLEST_PROP, TEXELS, VERTICES};
 use super::{ChunkKey, Relief};
 use crate::terrain::{Area, Grid, Patch, Prop, PropKind, World};
@@ -16,6 +17,12 @@ pub fn light_direction(world: &World) -> [f32; 3] {
     if sun[1] < MOONRISE { sun.map(|part| -part) } else { sun }
 }
 
+/// What chunks are baked with besides the ground: the light, and the colours of rivers and lakes.
+pub(super) fn baked_look(world: &World) -> impl PartialEq + use<> {
+    let (water, has_rivers) = (&world.settings().water, world.settings().rivers.spacing > 0.0);
+    (light_direction(world), has_rivers.then_some((water.shallow, water.deep, water.clarity)))
+}
+
 /// The sine of the sun's height at which the moon takes over.
 const MOONRISE: f32 = -0.04;
 
@@ -27,6 +34,7 @@ pub struct Bake<'a> {
     /// Metres between texels.
     pitch: f32,
     patch: Patch,
+    inland: Inland,
     relief: Relief,
     horizon: Horizon,
     /// Those in the chunk, and those near enough to shade it.
@@ -37,8 +45,10 @@ impl<'a> Bake<'a> {
     /// Samples the world.
     pub fn new(world: &'a World, key: ChunkKey) -> Self {
         let ([x, z], pitch, sun) = (key.origin(), key.spacing() / 2.0, light_direction(world));
-        let patch = world.patch(&Grid::square(x, z, TEXELS, pitch), if key.level == 0 { 0.0 } else { pitch });
-        let relief = Relief::new(|column, row| patch.heights[(row * TEXELS + column) * 2]);
+        let mut patch = world.patch(&Grid::square(x, z, TEXELS, pitch), if key.level == 0 { 0.0 } else { pitch });
+        let inland = Inland::flood(world, &mut patch, pitch as f32);
+        let mut relief = Relief::new(|column, row| patch.heights[(row * TEXELS + column) * 2]);
+        (relief.has_inland_water, relief.mirror) = (!inland.cover.is_empty(), inland.mirror);
         let horizon = Horizon::new(world, sun, horizon_lattice(key));
         let reach = f64::from(PROP_SHADOW_REACH);
         let props = if key.level < PROP_LEVELS {
@@ -46,7 +56,7 @@ impl<'a> Bake<'a> {
         } else {
             Vec::new()
         };
-        Self { world, key, sun, pitch: pitch as f32, patch, relief, horizon, props }
+        Self { world, key, sun, pitch: pitch as f32, patch, inland, relief, horizon, props }
     }
 
     /// Whether a bake of chunk `key` in `world` reads any ground in `area`: its own, or that which may shade it.
@@ -115,8 +125,14 @@ impl<'a> Bake<'a> {
             for column in 0..TEXELS {
                 let index = row * TEXELS + column;
                 let [red, green, blue] = self.patch.albedo[index];
-                texels[index] = bytes([red.sqrt(), green.sqrt(), blue.sqrt(), self.patch.rockiness[index]]);
-                let (height, [east, _, south]) = (self.patch.heights[index], self.patch.normal(index));
+                let (height, [mut east, _, mut south]) = (self.patch.heights[index], self.patch.normal(index));
+                let mut kind = self.patch.rockiness[index];
+                if let Some(&cover) = self.inland.cover.get(index).filter(|&&cover| cover > 0.0) {
+                    let [flow_east, flow_south] = self.inland.flow[index];
+                    (kind, east, south) =
+                        (-cover, east + (flow_east - east) * cover, south + (flow_south - south) * cover);
+                }
+                texels[index] = bytes([red.sqrt(), green.sqrt(), blue.sqrt(), kind * 0.5 + 0.5]);
                 let [sun, sky] = self.exposure(column, row, if height < sea { sea } else { height });
                 let sky = if sky < 0.45 { 0.45 } else { sky };
                 texels[LIGHT + index] = bytes([east * 0.5 + 0.5, south * 0.5 + 0.5, sun, sky]);

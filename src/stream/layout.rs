@@ -2,8 +2,8 @@
 //!
 //! | Rows | Hold |
 //! |---|---|
-//! | 0 to 128 | the square root of the colour, and rockiness |
-//! | 129 to 257 | the normal's x and z, the share of the sun seen, and the share of the sky |
+//! | 0 to 128 | the square root of the colour, and a number from -1 for a river or a lake, through 0 for soil, to 1 for rock |
+//! | 129 to 257 | the normal's x and z or on water its flow, the share of the sun seen, and the share of the sky |
 //! | the rest | records, [`RECORDS_IN_ROW`] to a row: 65 × 65 vertex heights, then three for each prop |
 //!
 //! A height is 24 bits across the chunk's own [span](super::Relief::span).

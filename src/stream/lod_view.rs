@@ -33,11 +33,11 @@ impl LodView {
     pub fn new(world: &World, frustum: Frustum, range: f64) -> Self {
         let ([x, y, z], (lowest, highest)) = (frustum.position.to_array(), world.height_range());
         // A slope to the side can be nearer than the ground below, so look around as well.
-        let below = (y - f64::from(world.surface_at(x, z))).max(0.0);
+        let below = (y - f64::from(world.floor_at(x, z))).max(0.0);
         let offsets = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]]
             .map(|offset| DVec2::from(offset.map(f64::from)) * below * 0.4);
         let mut floors = [0.0; 8];
-        world.surfaces_at(&offsets.map(|offset| [x + offset.x, z + offset.y]), &mut floors);
+        world.floors_at(&offsets.map(|offset| [x + offset.x, z + offset.y]), &mut floors);
         let distances =
             offsets.iter().zip(floors).map(|(offset, floor)| offset.extend((y - f64::from(floor)).max(0.0)).length());
         let prop_reach = world.settings().props.iter().fold(DVec2::ZERO, |reach, rule| {

@@ -2,14 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CELLS, ChunkKey};
+use super::{CELLS, ChunkKey, Mirror};
 
 /// Blocks along a side.
 const BLOCKS: usize = 8;
 
-/// The lowest and highest vertex in each block of a chunk's mesh.
+/// A chunk's heights and its water, roughly.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Relief(Vec<[f32; 2]>);
+pub struct Relief {
+    /// The lowest and highest vertex in each block of the mesh.
+    blocks: Vec<[f32; 2]>,
+    /// Whether it has a river or a lake.
+    pub has_inland_water: bool,
+    /// The water that reflects the most.
+    pub mirror: Mirror,
+}
 
 impl Relief {
     /// `height(column, row)` gives the mesh's vertices.
@@ -24,13 +31,13 @@ impl Relief {
                 }
             }
         }
-        Self(blocks)
+        Self { blocks, has_inland_water: false, mirror: Mirror::default() }
     }
 
     /// The lowest vertex, and how far the highest lies above it. The chunk's heights are quantised over this.
     pub fn span(&self) -> [f32; 2] {
         let [low, high] =
-            self.0.iter().fold([f32::MAX, f32::MIN], |all, block| [all[0].min(block[0]), all[1].max(block[1])]);
+            self.blocks.iter().fold([f32::MAX, f32::MIN], |all, block| [all[0].min(block[0]), all[1].max(block[1])]);
         [low, high - low]
     }
 
@@ -41,7 +48,7 @@ impl Relief {
         let (column, row, count) = (first(own.x, part.x), first(own.z, part.z), (BLOCKS >> depth).max(1));
         let mut range = [f64::INFINITY, f64::NEG_INFINITY];
         for row in row..row + count {
-            for &[low, high] in &self.0[row * BLOCKS + column..][..count] {
+            for &[low, high] in &self.blocks[row * BLOCKS + column..][..count] {
                 range = [range[0].min(f64::from(low)), range[1].max(f64::from(high))];
             }
         }

@@ -36,7 +36,7 @@ pub struct Draw<T> {
     pub parent: Rc<Chunk<T>>,
     /// One bit for each [quadrant](ChunkKey::child) that is in view and that no child draws.
     pub quadrants: u8,
-    /// Whether it may reach down to the sea, however it is morphed.
+    /// Whether it has a river or a lake, or may reach down to the sea however it is morphed.
     pub is_wet: bool,
     /// The least that it is morphed.
     pub fade: f32,
@@ -166,7 +166,7 @@ impl<T> Selection<T> {
                     (true, 0) => view.quadrants_seen(key, guess),
                     (true, _) => 0b1111,
                 },
-                is_wet: view.sea_level.is_some_and(|level| lowest < level + 1.0),
+                is_wet: own.relief.has_inland_water || view.sea_level.is_some_and(|level| lowest < level + 1.0),
                 fade: resident.filter(|_| view.fades).map_or(0.0, |resident| resident.fade),
                 skirt: key.size() as f32 / 12.0,
             });

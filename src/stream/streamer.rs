@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::bake::baked_look;
 use super::job::{BakeChunk, Baked};
-use super::{Bake, Cache, Chunk, ChunkKey, Want, light_direction};
+use super::{Bake, Cache, Chunk, ChunkKey, Want};
 use crate::runtime::{Buffer, Group, JobControl, JobError, JobOptions, Pool, Priority, Shared};
 use crate::terrain::World;
 
@@ -60,7 +61,7 @@ impl<T: 'static> Streamer<T> {
     /// they are replaced. If the ground may differ anywhere it does nothing and says so: that takes a new streamer.
     pub fn update(&mut self, world: &Shared<World>) -> bool {
         let Some(areas) = self.world().changed_areas(world.value()) else { return false };
-        let is_relit = light_direction(world.value()) != light_direction(self.world());
+        let is_relit = baked_look(world.value()) != baked_look(self.world());
         let is_touched = |key| areas.iter().any(|area| Bake::reads(world.value(), key, area));
         self.cache.mark_stale(|key| is_relit || is_touched(key));
         // A chunk in an older light is better than none, and a slider that moves the sun would cancel them all.

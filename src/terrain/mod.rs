@@ -4,6 +4,7 @@
 
 mod angle;
 mod change;
+mod drainage;
 mod field;
 mod grid;
 mod noise;
@@ -16,14 +17,17 @@ mod salt;
 pub mod scenic;
 mod settings;
 mod surface;
+mod water;
 mod world;
 
 pub use angle::sin_cos_degrees;
 pub use change::Area;
+pub use drainage::{Reach, RiverPoint, WaterSample};
 pub use field::Placement;
 pub use grid::Grid;
 pub use raster::{Georeference, MAX_RASTER_PIXELS, Raster, RasterUnit};
 pub use scenic::Viewpoint;
 pub use settings::*;
-pub use surface::{Patch, Prop};
+pub use surface::{Patch, Prop, Surface};
+pub use water::{MAX_RIVER_CELLS, WaterAt, WaterKind};
 pub use world::World;

@@ -12,6 +12,7 @@ pub(super) enum Salt {
     Surface = 1003,
     Strata = 1004,
     Props = 1005,
+    Rivers = 1006,
 }
 
 impl Salt {

@@ -2,9 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::drainage::{Channel, WaterSample};
 use super::field::{HeightField, Placement};
 use super::grid::{Grid, Window};
 use super::noise::batch::Batch;
+use super::noise::lanes::{Floats, LANES};
 use super::raster::Raster;
 use super::scenic::Viewpoint;
 use super::settings::{Settings, SettingsError};
@@ -85,14 +87,16 @@ impl World {
         height[0]
     }
 
-    /// The height of the ground or the sea, whichever is higher.
-    pub fn surface_at(&self, x: f64, z: f64) -> f32 {
-        self.height_at(x, z).max(self.sea_level().unwrap_or(f32::MIN))
+    /// The height of the ground or of the water on it, whichever is higher.
+    pub fn floor_at(&self, x: f64, z: f64) -> f32 {
+        let mut floor = [0.0];
+        self.floors_at(&[[x, z]], &mut floor);
+        floor[0]
     }
 
-    /// [`surface_at`](Self::surface_at) each `[x, z]`.
-    pub fn surfaces_at(&self, points: &[[f64; 2]], out: &mut [f32]) {
-        self.heights_at(points, out);
+    /// [`floor_at`](Self::floor_at) each `[x, z]`, for points that lie near those before them.
+    pub fn floors_at(&self, points: &[[f64; 2]], out: &mut [f32]) {
+        self.sample_in_order(points, out, Channel::surface);
         out.iter_mut().for_each(|height| *height = height.max(self.sea_level().unwrap_or(f32::MIN)));
     }
 
@@ -126,10 +130,23 @@ impl World {
 
     /// [`heights_at`](Self::heights_at) for points that lie near those before them.
     pub(super) fn heights_in_order(&self, points: &[[f64; 2]], out: &mut [f32]) {
+        self.sample_in_order(points, out, |_, ground| ground);
+    }
+
+    /// The same, with `beside_water` of each height that lies near a river or a lake.
+    pub(super) fn sample_in_order(
+        &self,
+        points: &[[f64; 2]],
+        out: &mut [f32],
+        beside_water: fn(&Channel, Floats) -> Floats,
+    ) {
         Batch::lend(&mut |batch| {
             for (points, out) in points.chunks(POINTS_IN_BATCH).zip(out[..points.len()].chunks_mut(POINTS_IN_BATCH)) {
                 batch.set(points.len(), None, self.settings.period, |axis, at| points[at][axis]);
-                let ground = self.field.sample(batch, 0.0);
+                let mut ground = self.field.sample(batch, 0.0, false);
+                for channel in &ground.channels {
+                    ground.heights[channel.index] = beside_water(channel, ground.heights[channel.index]);
+                }
                 batch.store(&ground.heights, points.len(), out, 0);
             }
         });
@@ -147,11 +164,18 @@ impl World {
     /// [`heights`](Self::heights) at `x + (first_col + col) * spacing` and `z + (first_row + row) * spacing`, so that
     /// the parts of a large grid round as the whole does.
     pub fn heights_window(&self, grid: &Grid, first_col: i64, first_row: i64, cutoff: f64, out: &mut [f32]) {
-        self.ground(Window::new(grid, first_col, first_row), cutoff, out, None);
+        self.ground(Window::new(grid, first_col, first_row), cutoff, out, None, None);
     }
 
-    /// `drainage` is left as it is where nothing is eroded.
-    pub(super) fn ground(&self, window: Window, cutoff: f64, heights: &mut [f32], mut drainage: Option<&mut [f32]>) {
+    /// `drainage` is left as it is where nothing is eroded. `water` gets the samples near a river or a lake, by index.
+    pub(super) fn ground(
+        &self,
+        window: Window,
+        cutoff: f64,
+        heights: &mut [f32],
+        mut drainage: Option<&mut [f32]>,
+        mut water: Option<&mut Vec<(usize, WaterSample)>>,
+    ) {
         let stride = window.grid.cols;
         #[cfg(target_arch = "x86_64")]
         if let Some(noise) = self.field.plain_noise() {
@@ -162,10 +186,17 @@ impl World {
             }
         }
         window.for_each_tile(self.settings.period, &mut |batch, tile| {
-            let (ground, first) = (self.field.sample(batch, cutoff), tile.row * stride + tile.col);
+            let (ground, first) = (self.field.sample(batch, cutoff, water.is_some()), tile.row * stride + tile.col);
             batch.store(&ground.heights, tile.cols, &mut heights[first..], stride);
             if let Some(drainage) = drainage.as_mut().filter(|_| !ground.drainage.is_empty()) {
                 batch.store(&ground.drainage, tile.cols, &mut drainage[first..], stride);
+            }
+            let Some(water) = &mut water else { return };
+            for channel in &ground.channels {
+                let (col, row) = (channel.index / tile.rows * LANES, channel.index % tile.rows);
+                let samples = (0..LANES.min(tile.cols - col))
+                    .map(|lane| (first + row * stride + col + lane, channel.sample(lane)));
+                water.extend(samples.filter(|(_, sample)| sample.riverside > 0.0 || sample.cover > 0.0));
             }
         });
     }
@@ -175,7 +206,7 @@ impl World {
         self.range.into()
     }
 
-    /// The height of the water, if there is any.
+    /// The height of the sea, if there is one.
     pub fn sea_level(&self) -> Option<f32> {
         self.settings.water.enabled.then_some(self.settings.sea_level)
     }

@@ -16,7 +16,7 @@ pub enum DrawMode {
     Mesh,
     /// The levels of detail.
     Lod,
-    /// The land alone, for the sea to reflect.
+    /// The land alone, for water to reflect.
     Reflection,
 }
 

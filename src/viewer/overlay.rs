@@ -24,7 +24,7 @@ pub struct Stroke {
     pub least_radius: f32,
 }
 
-/// The edge of a square as it lies on the ground or the sea, given its north-west corner and its width.
+/// The edge of a square as it lies on the ground or water, given its north-west corner and its width.
 pub(super) fn outline(world: &World, square: Option<[f64; 3]>) -> Vec<DVec3> {
     let Some([x, z, extent]) = square else { return Vec::new() };
     let place = |index: usize| {
@@ -35,7 +35,7 @@ pub(super) fn outline(world: &World, square: Option<[f64; 3]>) -> Vec<DVec3> {
     };
     let places: Vec<_> = (0..=OUTLINE_STEPS * 4).map(place).collect();
     let mut heights = vec![0.0; places.len()];
-    world.surfaces_at(&places, &mut heights);
+    world.floors_at(&places, &mut heights);
     places.into_iter().zip(heights).map(|([x, z], y)| DVec3::new(x, y.into(), z)).collect()
 }
 

@@ -104,7 +104,9 @@ impl FramePlanner {
 
         let is_free = gpu.in_flight < self.profile.frames_in_flight
             && (!gpu.is_drawing || was_dirty && self.last.is_some_and(|last| last.is_sliced));
-        let frame = (is_free && cache.bytes() > 0 && self.is_due(&selection, grade, now_ms)).then(|| {
+        // A view of the sky alone waits for no chunk.
+        let has_begun = cache.bytes() > 0 || selection.is_recognisable();
+        let frame = (is_free && has_begun && self.is_due(&selection, grade, now_ms)).then(|| {
             let is_timed = self.is_dirty && !self.motion.has_leapt && self.options.quality == Quality::Auto;
             let pace = if grade != moving {
                 Pace::Sliced

@@ -34,7 +34,7 @@ impl RenderFeatures {
         strokes: false,
     };
 
-    /// The features of the sea's reflection, if these have one.
+    /// The features of the water's reflection, if these have one.
     pub fn reflection(&self) -> Option<Self> {
         let reflection = Self { mode: DrawMode::Reflection, style: self.style, cells: 32, ..Self::QUICK };
         (self.mode == DrawMode::Shaded && self.rich).then_some(reflection)

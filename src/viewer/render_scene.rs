@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use super::{RenderFeatures, Stroke};
-use crate::stream::{Cache, Draw, LodView, Selection};
+use crate::stream::{Cache, Draw, LodView, Mirror, Selection};
 use crate::terrain::World;
+
+/// Water of less than this many chunks is not worth drawing the land again for.
+const LEAST_MIRROR: f32 = 0.05;
 
 /// One frame, for a renderer whose textures are of type `T`.
 pub struct RenderScene<T> {
@@ -22,7 +25,9 @@ pub struct RenderScene<T> {
     pub size: [u32; 2],
     /// The seconds by which water and clouds have moved.
     pub time: f32,
-    /// The land as the sea reflects it.
+    /// The height of the water that has a reflection. The reflection itself has it too.
+    pub mirror_level: Option<f32>,
+    /// The land as that water reflects it.
     pub reflection: Option<Box<Self>>,
 }
 
@@ -47,6 +52,7 @@ impl<T> RenderScene<T> {
             features,
             size,
             time: time as f32,
+            mirror_level: None,
             reflection: None,
         }
     }
@@ -58,16 +64,32 @@ impl<T> RenderScene<T> {
 
     /// Adds the reflection, if there is water in view and it is drawn richly.
     pub fn with_reflection(self, cache: &Cache<T>) -> Self {
-        let level = self.view.sea_level.filter(|_| self.draws.iter().any(|draw| draw.is_wet));
-        let Some((level, features)) = level.zip(self.features.reflection()) else { return self };
+        let Some(features) = self.features.reflection() else { return self };
+        let Some(level) = self.largest_mirror() else { return self };
         // The same ground from coarser levels, which are resident because the finer ones are.
         let coarse = LodView { range: self.view.range.min(1.5), ..self.view };
         let mut draws = Selection::new(cache, &coarse).draws;
         draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
         // Waves blur a reflection, so it needs few pixels.
         let (view, size) =
-            (LodView { frustum: coarse.frustum.reflected(level), ..coarse }, self.size.map(|side| side / 2 + 1));
+            (LodView { frustum: coarse.frustum.reflected(level.into()), ..coarse }, self.size.map(|side| side / 2 + 1));
         let reflection = Self::new(&self.world, view, draws, features, size, self.time.into());
-        Self { reflection: Some(Box::new(reflection)), ..self }
+        let mirror_level = Some(level);
+        Self { mirror_level, reflection: Some(Box::new(Self { mirror_level, ..reflection })), ..self }
+    }
+
+    /// The level of the calm water that takes up most of the picture. Chunks look about equally large.
+    fn largest_mirror(&self) -> Option<f32> {
+        let is_seen = |mirror: &Mirror| mirror.share > 0.0 && f64::from(mirror.level) < self.view.frustum.position.y;
+        let of_draw = |draw: &Draw<T>| {
+            let Mirror { level, share } = draw.chunk.relief.mirror;
+            Mirror { level, share: share * draw.quadrants.count_ones() as f32 / 4.0 }
+        };
+        let mirrors: Vec<Mirror> = self.draws.iter().map(of_draw).filter(is_seen).collect();
+        let size_at = |level: f32| {
+            mirrors.iter().filter(|other| (other.level - level).abs() < 0.5).map(|other| other.share).sum()
+        };
+        let sizes = mirrors.iter().map(|mirror| (size_at(mirror.level), Some(mirror.level)));
+        sizes.fold((LEAST_MIRROR, None), |best: (f32, _), next| if next.0 > best.0 { next } else { best }).1
     }
 }

@@ -41,6 +41,7 @@ test('keys and the wheel move the view after a click in the panel, but typing do
   await settled(page);
   const view = await editor.view();
   await page.getByRole('slider', { name: 'Haze' }).press('ArrowRight');
+  await editor.tab('Water');
   await editor.at('water.deep').locator('input').last().pressSequentially('wasd');
   await settled(page);
   expect(await editor.view()).toEqual(view);

@@ -151,6 +151,7 @@ test('colours, light and water are set, and props follow their material', async 
   await editor.expectSetting('light.time').toBe(12);
   await page.getByRole('slider', { name: 'Time' }).press('ArrowRight');
   await editor.expectSetting('light.time').toBe(12.1);
+  await editor.tab('Water');
   await editor.enter('seaLevel', 40);
   await page.getByRole('switch', { name: 'Sea' }).uncheck();
   await editor.expectSetting('').toMatchObject({ seaLevel: 40, water: { enabled: false } });

@@ -84,8 +84,9 @@ fn assert_matches_reference(name: &str, world: &World, spacing: f64, tolerance: 
 }
 
 #[wasm_bindgen_test(unsupported = test)]
-fn presets_match_the_scalar_reference() {
-    for (name, world) in presets(5) {
+fn presets_without_their_rivers_match_the_scalar_reference() {
+    for (name, _) in presets(5) {
+        let world = world(&format!(r#"{{ "preset": "{name}", "seed": 5, "rivers": {{ "spacing": 0 }} }}"#));
         assert_matches_reference(name, &world, 613.0, 0.05);
     }
 }

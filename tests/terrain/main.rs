@@ -10,6 +10,7 @@ mod images;
 mod kernels;
 mod landforms;
 mod reference;
+mod rivers;
 mod settings;
 mod surface;
 

@@ -45,7 +45,7 @@ fn every_material_of_every_preset_shows_somewhere() {
         let materials = &world.settings().materials;
         let mut most = vec![0.0; materials.len()];
         for row in -8..8 {
-            let line = Grid { x: -2e4, z: f64::from(row) * 4e3, cols: 4000, rows: 1, spacing: 10.0 };
+            let line = Grid { x: -4e4, z: f64::from(row) * 6e3, cols: 8000, rows: 1, spacing: 10.0 };
             for (index, weight) in world.material_weights(&line, 0, 0, 10.0).into_iter().enumerate() {
                 most[index % materials.len()] = weight.max(most[index % materials.len()]);
             }

@@ -17,6 +17,7 @@ import { colourTab } from './tabs/colour.ts';
 import { exportTab, type Square } from './tabs/export.ts';
 import { lightTab } from './tabs/light.ts';
 import { shapeTab } from './tabs/shape.ts';
+import { waterTab } from './tabs/water.ts';
 import { worldTab } from './tabs/world.ts';
 import { toolbar } from './toolbar.ts';
 import { h, refresh } from './ui/dom.ts';
@@ -89,6 +90,7 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices, {
   const tabs: Tab[] = [
     { label: 'World', icon: 'globe', content: () => worldTab(form, presets) },
     shape,
+    { label: 'Water', icon: 'waves', content: () => waterTab(form) },
     { label: 'Colour', icon: 'drop', content: () => colourTab(form) },
     { label: 'Light', icon: 'sun', content: () => lightTab(form) },
     { label: 'Export', icon: 'package', content: () => exportTab(form, showRegion) },

@@ -1,6 +1,5 @@
 // A map about the eye, north up. A click, or an arrow key, goes there.
 import type { Point } from '../world.ts';
-import { mapPicture } from './map-picture.ts';
 import { sameSettings } from './state/history.ts';
 import { recall, remember } from './state/memory.ts';
 import { pause } from './state/pause.ts';
@@ -116,8 +115,8 @@ export class Minimap {
 
   /** The settings that the map depends on. */
   #ground(): unknown {
-    const { core } = this.#store.world;
-    return [core.ground(), ...core.waterColors()];
+    const { core, settings } = this.#store.world;
+    return [core.ground(), settings.water.shallow, settings.water.deep];
   }
 
   /** The picture's width in pixels, which is 0 while the map is hidden. */
@@ -146,7 +145,8 @@ export class Minimap {
       const size = this.#size;
       if (size === 0) return;
       const [x, z, spacing] = [eye.x - extent / 2, eye.z - extent / 2, extent / size];
-      const picture = await mapPicture(this.#store.world, { x: x + spacing / 2, z: z + spacing / 2, size, spacing });
+      const region = { x: x + spacing / 2, z: z + spacing / 2, size, spacing };
+      const picture = new ImageData(await this.#store.world.map({ ...region, priority: 'lowest' }), size);
       this.#canvas.width = this.#canvas.height = size;
       this.#canvas.getContext('2d')?.putImageData(picture, 0, 0);
       this.#painted = { x, z, extent, ground };

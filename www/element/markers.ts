@@ -127,7 +127,7 @@ export class Markers {
   #pointOf(pin: Pin): [number, number, number] {
     if (!pin.place) return [Number.NaN, 0, 0];
     const [x, z, height] = pin.place;
-    pin.y ??= this.#widget.source.surfaceAt(x, z) + height;
+    pin.y ??= this.#widget.source.floorAt(x, z) + height;
     return [x, pin.y, z];
   }
 

@@ -17,7 +17,7 @@ export function places(widget: WidgetContext): PlaceCommands {
 
   function grounded(place: Place): Position {
     checkNumbers('place', place, ['x', 'z'], ['y']);
-    const { x, z, y = source.surfaceAt(x, z) } = place;
+    const { x, z, y = source.floorAt(x, z) } = place;
     return { x, y, z };
   }
 

@@ -71,8 +71,8 @@ export class WorldSource {
   }
 
   /** The height of the ground that is drawn, or of the water over it. */
-  surfaceAt(x: number, z: number): number {
-    return this.drawn ? Math.max(this.drawn.heightAt(x, z), this.drawn.seaLevel ?? -Infinity) : 0;
+  floorAt(x: number, z: number): number {
+    return this.drawn?.core.floorAt(x, z) ?? 0;
   }
 
   /** Makes the world anew, in place of any that is still loading. */

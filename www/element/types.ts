@@ -43,7 +43,7 @@ export interface FlyOptions {
 export interface View {
   x: number;
   z: number;
-  /** Above the ground or the sea. */
+  /** Above the ground or the water. */
   height?: number;
   /** Absolute, in place of `height`. */
   y?: number;

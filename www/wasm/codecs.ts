@@ -11,9 +11,12 @@ export type Order =
   | ['samples', ...buffers: ArrayBuffer[]]
   | ['stop'];
 
+/** The bits of some channels, or a kind of list. */
+export type Sampled = number | 'props' | 'rivers';
+
 export type Report =
   | ['started']
-  | ['sample', region: Float64Array, channels: number]
+  | ['sample', region: Float64Array, what: Sampled]
   | ['progress', done: number]
   | ['done', ...result: unknown[]]
   | ['failed', message: string];
@@ -23,6 +26,7 @@ const TYPES: Record<string, string> = {
   tif: 'image/tiff',
   tiff: 'image/tiff',
   json: 'application/json',
+  geojson: 'application/geo+json',
   exr: 'image/x-exr',
   csv: 'text/csv',
   glb: 'model/gltf-binary',
@@ -64,11 +68,11 @@ export function connect(report: (message: Report) => void): (order: Order) => vo
     const sidecar = await exportFiles(settings, options, {
       write: files.write.bind(files),
       progress: (done: number) => report(['progress', done]),
-      sample: (region: Float64Array, channels: number) =>
+      sample: (region: Float64Array, what: Sampled) =>
         new Promise((resolve, reject) => {
           if (stopped) return reject();
           waiting.push({ resolve, reject });
-          report(['sample', region, channels]);
+          report(['sample', region, what]);
         }),
     });
     const list = files.list();

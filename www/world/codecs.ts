@@ -3,7 +3,7 @@
 import { Child } from '../../src/runtime/web/worker.js';
 import { filesOf } from '../engine/files.ts';
 import { compileWasm, loadWasm } from '../engine/index.ts';
-import type { Order, Report } from '../wasm/codecs.ts';
+import type { Order, Report, Sampled } from '../wasm/codecs.ts';
 
 type Codecs = typeof import('../wasm/codecs.ts');
 
@@ -23,7 +23,7 @@ export interface Operation {
   signal: AbortSignal | undefined;
   onProgress?: ((done: number) => void) | undefined;
   /** Computes what an export asks for. */
-  sample?: (region: Float64Array, channels: number, signal: AbortSignal) => Promise<ArrayBuffer[]>;
+  sample?: (region: Float64Array, what: Sampled, signal: AbortSignal) => Promise<ArrayBuffer[]>;
 }
 
 /** A worker that has not started by now is not going to. */

@@ -1,7 +1,7 @@
 // `World.export`: the pool computes bands of rows, and the codecs module encodes them.
 import type { WorldCore } from '#wasm/view';
 import { runCodecs } from './codecs.ts';
-import { propStrips, sample } from './requests.ts';
+import { propStrips, riverBuffers, sample } from './requests.ts';
 import type { ExportOptions, ExportResult } from './types.ts';
 
 /** JSON would turn NaN into `null`, which means "left out". */
@@ -21,10 +21,11 @@ export async function exportFiles(
     inline,
     signal,
     onProgress,
-    sample: (region, channels, signal) =>
-      channels
-        ? sample(core, region, channels, { signal, priority })
-        : propStrips(core, region, { signal, priority }, (records) => records),
+    sample(region, what, signal) {
+      if (what === 'props') return propStrips(core, region, { signal, priority }, (records) => records);
+      if (what === 'rivers') return riverBuffers(core, region, { signal, priority });
+      return sample(core, region, what, { signal, priority });
+    },
   })) as [Omit<ExportResult, 'files'> & { files: string[] }, ExportResult['files']];
 
   const main = files.findIndex(({ name }) => name === sidecar.files[0]);

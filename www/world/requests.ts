@@ -1,9 +1,9 @@
 // Turns the core's requests into promises that can be aborted and watched.
 import type { Request, WorldCore } from '#wasm/view';
-import type { CallOptions } from './types.ts';
+import type { CallOptions, WaterMesh } from './types.ts';
 
 /** Bits that name the arrays of `WorldCore.sample`, in the order in which it gives them. */
-export const Channel = { heights: 1, positions: 2, normals: 4, colors: 8, indices: 32 } as const;
+export const Channel = { heights: 1, positions: 2, normals: 4, colors: 8, indices: 32, map: 256 } as const;
 export const VERTICES = Channel.positions | Channel.normals | Channel.colors;
 
 type Listener<T> = (error: string | undefined, done: number, value: T, index: number) => void;
@@ -72,4 +72,20 @@ export async function propStrips<T>(
     },
   );
   return strips;
+}
+
+/** The buffer of the reaches that touch a square, given as its corner and its extent. */
+export function riverBuffers(core: WorldCore, [x = 0, z = 0, extent = 0]: Iterable<number>, options: CallOptions) {
+  return request<[ArrayBuffer]>(options, (...call) => core.rivers(x, z, extent, ...call));
+}
+
+export async function waterMesh(
+  core: WorldCore,
+  region: Float64Array,
+  options: CallOptions,
+): Promise<WaterMesh | null> {
+  type Buffers = [ArrayBuffer, ArrayBuffer, ArrayBuffer];
+  const [positions, flow, indices] = await request<Buffers>(options, (...call) => core.waterMesh(region, ...call));
+  if (indices.byteLength === 0) return null;
+  return { positions: new Float32Array(positions), flow: new Float32Array(flow), indices: new Uint32Array(indices) };
 }

@@ -1,7 +1,7 @@
 // Keeps a set of chunks around a moving position. Each change is applied in one go, once all of its meshes are there,
 // so the chunks that are present never overlap, leave a hole or show a crack.
 import type { StreamLayout, WorldCore } from '#wasm/view';
-import { sample, VERTICES } from './requests.ts';
+import { sample, VERTICES, waterMesh } from './requests.ts';
 import type { Chunk, Point, Stream, StreamOptions } from './types.ts';
 
 /** Numbers for each piece from `StreamLayout.pieces`. */
@@ -119,6 +119,7 @@ export class MeshStream implements Stream {
       positions: new Float32Array(buffers[0]),
       normals: new Float32Array(buffers[1]),
       colors: new Float32Array(buffers[2]),
+      ...(this.#options.water && { water: await waterMesh(this.#core, region, options) }),
     };
   }
 }

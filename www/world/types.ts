@@ -24,7 +24,7 @@ export interface CallOptions {
   /** The call's place in the queue that all worlds and widgets of the page share. */
   priority?: Priority;
   /** Told the fraction done, which rises to 1. */
-  onProgress?: (done: number) => void;
+  onProgress?: ((done: number) => void) | undefined;
 }
 
 export interface UpdateOptions extends CallOptions {
@@ -49,6 +49,16 @@ export interface Region {
   size: number;
   /** Metres between samples; 1 by default. */
   spacing?: number;
+  /** Metres along a side, in place of `spacing`. */
+  extent?: number;
+}
+
+/** A square of ground, by its north-west corner. */
+export interface Square {
+  x?: number;
+  z?: number;
+  /** Metres along a side. */
+  extent: number;
 }
 
 export interface HeightmapOptions extends Region, CallOptions {
@@ -59,6 +69,16 @@ export interface HeightmapOptions extends Region, CallOptions {
 export interface MeshOptions extends Region, CallOptions {
   /** A heightmap of the same region, which may have been edited, to build the mesh on. */
   heights?: Float32Array;
+  /** Whether to give the water's surface too. */
+  water?: boolean;
+}
+
+/** The vertices are those of the ground's mesh, and only the cells with water have triangles. */
+export interface WaterMesh {
+  positions: Float32Array<ArrayBuffer>;
+  /** Metres a second east and south, for each vertex. */
+  flow: Float32Array<ArrayBuffer>;
+  indices: Uint32Array<ArrayBuffer>;
 }
 
 export interface Mesh {
@@ -69,6 +89,59 @@ export interface Mesh {
   colors: Float32Array<ArrayBuffer>;
   /** Triangles, counter-clockwise from above. Cells split from north-east to south-west. */
   indices: Uint32Array<ArrayBuffer>;
+  /** If it was asked for: the water's surface, or null where there is none. */
+  water?: WaterMesh | null;
+}
+
+export interface Water {
+  kind: 'sea' | 'lake' | 'river';
+  /** The height of its surface. */
+  level: number;
+  depth: number;
+  /** Metres a second. */
+  flow: Point;
+}
+
+export interface Surface {
+  height: number;
+  /** In degrees. */
+  slope: number;
+  /** From 0 in a desert to 1. */
+  moisture: number;
+  /** In °C. */
+  temperature: number;
+  /** From 0 on crests to 1 in the beds of gullies. */
+  drainage: number;
+  /** The name of the last biome whose ranges hold the point. */
+  biome: string | null;
+  material: string;
+}
+
+/** A river from one junction or bend of its valley to the next. */
+export interface Reach {
+  /** The same in every call. */
+  id: number;
+  /** The reach that it flows into, or null at the sea or in a lake with no outlet. */
+  next: number | null;
+  /** Downstream. `y` is the water's surface, and `discharge` is in cubic metres a second. */
+  points: (Vector & { width: number; discharge: number })[];
+}
+
+export interface FindOptions extends CallOptions {
+  /** The middle of the search; the origin by default. */
+  near?: Point;
+  /** How many metres from there a place may lie; 5000 by default. */
+  within?: number;
+  /** How many metres around it are dry and flat; 10 by default. */
+  radius?: number;
+  /** In degrees; 10 by default. */
+  maxSlope?: number;
+  /** The lowest and highest that it may lie. */
+  height?: [number, number];
+  /** The most metres to the sea, a lake or a river. `true` means 100 beyond the radius. */
+  nearWater?: number | boolean;
+  /** How many places are wanted; 1 by default. */
+  count?: number;
 }
 
 export interface Prop extends Vector {
@@ -83,7 +156,7 @@ export interface Prop extends Vector {
 
 /** A camera, in the form that the element's `view` takes. */
 export interface ScenicView extends Vector {
-  /** Metres above the ground or the sea. */
+  /** Metres above the ground or the water. */
   height: number;
   heading: number;
   pitch: number;
@@ -107,6 +180,8 @@ export interface StreamOptions extends CallOptions {
   size?: number;
   /** Metres between vertices near the position; 1 by default. */
   spacing?: number;
+  /** Whether each chunk comes with the water's surface. */
+  water?: boolean;
   onAdd: (chunk: Chunk) => void;
   /** Given the same object as `onAdd` was. */
   onRemove?: (chunk: Chunk) => void;
@@ -119,7 +194,8 @@ export interface Stream {
   dispose(): void;
 }
 
-export type MapFormat = 'normal' | 'color' | 'splat' | 'props';
+export type MapFormat =
+  'normal' | 'color' | 'splat' | 'props' | 'map' | 'water' | 'flow' | 'slope' | 'moisture' | 'rivers';
 export type ExportFormat = 'png16' | 'r16' | 'f32' | 'tiff' | MapFormat | 'glb' | 'obj';
 export type GameEngine = 'unity' | 'unreal' | 'godot';
 
@@ -130,8 +206,6 @@ export interface ExportOptions extends Partial<Region>, CallOptions {
   for?: GameEngine;
   /** Further maps of the same ground. */
   maps?: MapFormat[];
-  /** Metres along a side, in place of `spacing`. */
-  extent?: number;
   /** The middle as `[x, z]`, in place of `x` and `z`. With none of them, the export is centred on the origin. */
   center?: [number, number];
   /** The heights that 0 and 65535 stand for; by default the export's own lowest and highest. */
@@ -156,7 +230,6 @@ export interface ExportResult extends Required<Region> {
   max: number;
   /** Whether heights outside the given `range` were cut off. */
   clipped: boolean;
-  extent: number;
   firstRow: 'north' | 'south';
   byteOrder?: 'little';
   /** The materials in the order of the splat maps' channels. */

@@ -30,24 +30,47 @@ pub enum Format {
     Glb,
     /// A Wavefront OBJ mesh with colours.
     Obj,
+    /// A shaded relief map with its water, as an sRGB PNG.
+    Map,
+    /// The water's depth in centimetres, as a 16-bit grey PNG.
+    Water,
+    /// The water's flow as an RGB PNG: red is east and green north, from -8 to 8 m/s, and blue is 255 on water.
+    Flow,
+    /// Slopes from 0° to 90° as a grey PNG.
+    Slope,
+    /// Moisture from 0 to 1 as a grey PNG.
+    Moisture,
+    /// Rivers as GeoJSON lines.
+    Rivers,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 16] = {
         use Format::*;
-        [Png16, R16, F32, Tiff, Normal, Color, Splat, Props, Glb, Obj]
+        [Png16, R16, F32, Tiff, Normal, Color, Splat, Props, Glb, Obj, Map, Water, Flow, Slope, Moisture, Rivers]
+    };
+
+    /// Those that can go with another, in the order in which they are written.
+    pub const MAPS: [Self; 10] = {
+        use Format::*;
+        [Splat, Props, Color, Normal, Map, Water, Flow, Slope, Moisture, Rivers]
     };
 
     /// The name that options use.
     pub fn name(self) -> &'static str {
-        ["png16", "r16", "f32", "tiff", "normal", "color", "splat", "props", "glb", "obj"][self as usize]
+        [
+            "png16", "r16", "f32", "tiff", "normal", "color", "splat", "props", "glb", "obj", "map", "water", "flow",
+            "slope", "moisture", "rivers",
+        ][self as usize]
     }
 
     /// The file name extensions of this format; the first is the usual one.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Png16 | Self::Normal | Self::Color | Self::Splat => &["png"],
+            Self::Map | Self::Water | Self::Flow | Self::Slope | Self::Moisture => &["png"],
+            Self::Rivers => &["geojson"],
             Self::R16 => &["r16", "raw"],
             Self::F32 => &["f32", "r32", "raw"],
             Self::Tiff => &["tif", "tiff"],

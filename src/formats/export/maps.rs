@@ -1,4 +1,4 @@
-//! Pictures of the surface: `normal`, `color` and `splat`, in one pass where they have one size.
+//! Pictures of the surface: normals, colours, splat maps, water and the rest, in one pass where they have one size.
 //!
 //! Their first row is north for every engine. Unity loads a picture's last row at `v = 0`, its terrain's south.
 
@@ -15,7 +15,13 @@ use crate::formats::Error;
 use crate::terrain::products::Channels;
 
 /// The formats that this module writes.
-pub(super) const FORMATS: [Format; 3] = [Format::Normal, Format::Color, Format::Splat];
+pub(super) const FORMATS: [Format; 8] = {
+    use Format::*;
+    [Normal, Color, Splat, Map, Water, Flow, Slope, Moisture]
+};
+
+/// The flow that a full channel stands for, in metres a second.
+const FASTEST_FLOW: f32 = 8.0;
 
 /// A square PNG that takes rows as they come, and ends when dropped.
 pub(super) fn png_writer(
@@ -51,18 +57,24 @@ pub(super) async fn write(run: &mut Run<'_>, size: usize, formats: &[Format]) ->
         let name = plan.names(run.settings, run.tile, Format::Splat).swap_remove(0);
         control_map::begin(run.create(&name), size)
     });
-    let mut open = |format, needs, color| {
-        if !formats.contains(&format) || (as_control && format == Format::Splat) {
-            return Ok(Vec::new());
-        }
+    let mut pictures = Vec::new();
+    for &format in formats.iter().filter(|&&format| !(as_control && format == Format::Splat)) {
+        let (needs, color) = match format {
+            Format::Splat => (Channels::WEIGHTS, if per_file == 1 { ColorType::Grayscale } else { ColorType::Rgba }),
+            Format::Normal => (Channels::NORMALS, ColorType::Rgb),
+            Format::Color => (Channels::COLORS, ColorType::Rgb),
+            Format::Map => (Channels::MAP, ColorType::Rgb),
+            Format::Flow => (Channels::WATER, ColorType::Rgb),
+            Format::Water => (Channels::WATER, ColorType::Grayscale),
+            Format::Slope => (Channels::NORMALS, ColorType::Grayscale),
+            _ => (Channels::MOISTURE, ColorType::Grayscale),
+        };
         channels = channels | needs;
+        let depth = if format == Format::Water { BitDepth::Sixteen } else { BitDepth::Eight };
         let names = plan.names(run.settings, run.tile, format);
-        names.iter().map(|name| png_writer(run.create(name), size, color, BitDepth::Eight)).collect()
-    };
-    let mut normals = open(Format::Normal, Channels::NORMALS, ColorType::Rgb)?;
-    let mut colors = open(Format::Color, Channels::COLORS, ColorType::Rgb)?;
-    let mut splats =
-        open(Format::Splat, Channels::WEIGHTS, if per_file == 1 { ColorType::Grayscale } else { ColorType::Rgba })?;
+        let files = names.iter().map(|name| png_writer(run.create(name), size, color, depth));
+        pictures.push((format, files.collect::<Result<Vec<_>, _>>()?));
+    }
 
     // Unreal follows DirectX, where green points down the picture.
     let green = if plan.engine == Some(Engine::Unreal) { 1.0 } else { -1.0 };
@@ -70,34 +82,49 @@ pub(super) async fn write(run: &mut Run<'_>, size: usize, formats: &[Format]) ->
     let mut pixels = Vec::new();
     let mut bands = run.bands_of(plan.resampled(run.tile, size), channels, false);
     while let Some(band) = run.next(&mut bands).await? {
-        for file in &mut normals {
-            pixels.clear();
-            let axes = band.normals.as_chunks().0.iter().flat_map(|&[x, y, z]| [x, z * green, y]);
-            pixels.extend(axes.map(|part| (part * 127.5 + 128.0) as u8));
-            file.write_all(&pixels)?;
-        }
-        for file in &mut colors {
-            pixels.clear();
-            pixels.extend(band.colors.iter().map(|&linear| srgb.encode(linear)));
-            file.write_all(&pixels)?;
-        }
         if let Some(control) = &mut control {
             control.write(&band.weights, materials);
         }
-        if !splats.is_empty() {
-            // One plane of pixels for each file.
-            let plane = band.heights.len() * per_file;
+        let (normals, water) = (band.normals.as_chunks::<3>().0.iter(), band.water.as_chunks::<3>().0.iter());
+        let signed = |part: f32| (part * 127.5 + 128.0) as u8;
+        for (format, files) in &mut pictures {
             pixels.clear();
-            pixels.resize(plane * splats.len(), 0);
-            let place = |material| material / per_file * plane + material % per_file;
-            let places: Vec<usize> = (0..materials).map(place).collect();
-            for (sample, weights) in band.weights.chunks_exact(materials).enumerate() {
-                places.iter().zip(shares(weights)).for_each(|(place, share)| pixels[place + sample * per_file] = share);
+            match format {
+                Format::Splat => split_weights(&band.weights, materials, per_file, &mut pixels),
+                Format::Normal => pixels.extend(normals.clone().flat_map(|&[x, y, z]| [x, z * green, y]).map(signed)),
+                Format::Color => pixels.extend(band.colors.iter().map(|&linear| srgb.encode(linear))),
+                Format::Map => {
+                    pixels.extend(bytemuck::cast_slice::<_, [u8; 4]>(&band.map).iter().flat_map(|pixel| &pixel[..3]))
+                }
+                Format::Flow => pixels.extend(water.clone().flat_map(|&[depth, east, south]| {
+                    [signed(east / FASTEST_FLOW), signed(south * green / FASTEST_FLOW), 255 * u8::from(depth > 0.0)]
+                })),
+                // Rounded up, so that 0 is dry.
+                Format::Water => {
+                    pixels.extend(water.clone().flat_map(|[depth, ..]| ((depth * 100.0).ceil() as u16).to_be_bytes()))
+                }
+                Format::Slope => pixels.extend(
+                    normals
+                        .clone()
+                        .map(|&[_, up, _]| (libm::acosf(up.min(1.0)).to_degrees() * (255.0 / 90.0) + 0.5) as u8),
+                ),
+                _ => pixels.extend(band.moisture.iter().map(|moisture| (moisture * 255.0 + 0.5) as u8)),
             }
-            splats.iter_mut().zip(pixels.chunks_exact(plane)).try_for_each(|(file, plane)| file.write_all(plane))?;
+            let plane = pixels.len() / files.len();
+            files.iter_mut().zip(pixels.chunks_exact(plane)).try_for_each(|(file, plane)| file.write_all(plane))?;
         }
     }
     Ok(())
+}
+
+/// Writes one plane of pixels for each file.
+fn split_weights(weights: &[f32], materials: usize, per_file: usize, pixels: &mut Vec<u8>) {
+    let plane = weights.len() / materials * per_file;
+    pixels.resize(plane * materials.div_ceil(per_file), 0);
+    let places: Vec<usize> = (0..materials).map(|material| material / per_file * plane + material % per_file).collect();
+    for (sample, weights) in weights.chunks_exact(materials).enumerate() {
+        places.iter().zip(shares(weights)).for_each(|(place, share)| pixels[place + sample * per_file] = share);
+    }
 }
 
 /// Whole shares of 255. Rounding the running total, not each weight, makes them sum to exactly that.

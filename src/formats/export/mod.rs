@@ -28,6 +28,7 @@ mod obj;
 mod options;
 mod plan;
 mod props;
+mod rivers;
 mod run;
 pub(crate) mod sampler;
 mod sidecar;
@@ -82,6 +83,10 @@ pub(crate) async fn export_from(
     sink: &mut dyn Sink,
     report: &mut dyn FnMut(f64),
 ) -> Result<Sidecar, Error> {
+    if plan.has(Format::Rivers) {
+        let [x, z, extent] = plan.props_region([0, 0]).square();
+        settings.check_rivers(x, z, extent).map_err(|error| Error::Invalid(format!("{error}; use tiles for more")))?;
+    }
     let [cols, rows] = plan.tiles;
     let lone = cols * rows == 1;
     let search = plan.range.is_none() && (!lone || plan.format.is_quantised());
@@ -138,7 +143,8 @@ async fn write_tile(
             Format::Glb => glb::write(run, file).await?,
             Format::Obj => obj::write(run, file).await?,
             Format::Props => props::write(run, file, name.to_ascii_lowercase().ends_with(".csv")).await?,
-            Format::Normal | Format::Color | Format::Splat => unreachable!("pictures share the pass below"),
+            Format::Rivers => rivers::write(run, file).await?,
+            _ => unreachable!("pictures share the pass below"),
         }
     }
     for (size, formats) in maps::passes(plan) {

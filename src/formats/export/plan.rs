@@ -192,11 +192,11 @@ fn main_format(options: &Options, extension: Option<&str>) -> Result<Format, Err
 }
 
 fn maps(options: &Options, main: Format) -> Result<Vec<Format>, Error> {
-    const MAPS: [Format; 4] = [Format::Splat, Format::Props, Format::Color, Format::Normal];
     for map in &options.maps {
-        require!(MAPS.contains(map), "maps has {}, but takes only splat, props, color and normal", map.name());
+        let allowed = Format::MAPS.map(Format::name).join(", ");
+        require!(Format::MAPS.contains(map), "maps has {}, but takes only {allowed}", map.name());
     }
-    Ok(MAPS.into_iter().filter(|map| *map != main && options.maps.contains(map)).collect())
+    Ok(Format::MAPS.into_iter().filter(|map| *map != main && options.maps.contains(map)).collect())
 }
 
 fn tiles(options: &Options) -> Result<[usize; 2], Error> {

@@ -7,7 +7,7 @@ use super::spool::{Sink, Spool};
 use super::{Plan, Tile};
 use crate::formats::Error;
 use crate::terrain::products::{Channels, Region, Samples};
-use crate::terrain::{Prop, Settings};
+use crate::terrain::{Prop, Reach, Settings};
 
 /// Numbers in a band: enough to keep many cores busy, and few enough to waste little memory in a page, where each band
 /// is copied on its way and the copies wait for the garbage collector.
@@ -103,6 +103,13 @@ impl<'a> Run<'a> {
         }
         self.advance(self.plan.size);
         Ok(props)
+    }
+
+    /// The reaches that touch the current tile.
+    pub(super) async fn rivers(&mut self) -> Result<Vec<Reach>, Error> {
+        let reaches = self.sampler.rivers(self.plan.props_region(self.tile).square()).await?;
+        self.advance(self.plan.size);
+        Ok(reaches)
     }
 
     fn advance(&mut self, rows: usize) {

@@ -4,7 +4,7 @@ use std::pin::Pin;
 
 use crate::formats::Error;
 use crate::terrain::products::{Channels, Region, Samples};
-use crate::terrain::{Prop, World};
+use crate::terrain::{Prop, Reach, World};
 
 /// Something that is being computed.
 pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T, Error>> + 'a>>;
@@ -15,6 +15,9 @@ pub(crate) trait Sampler {
     fn start(&self, region: Region, channels: Channels) -> Pending<'_, Samples>;
 
     fn props(&self, region: Region) -> Pending<'_, Vec<Prop>>;
+
+    /// Of a square's corner and width.
+    fn rivers(&self, square: [f64; 3]) -> Pending<'_, Vec<Reach>>;
 }
 
 /// Computes in this process. Awaiting it blocks until the result is there.
@@ -35,6 +38,10 @@ impl Sampler for Local<'_, '_> {
 
     fn props(&self, region: Region) -> Pending<'_, Vec<Prop>> {
         Box::pin(async move { self.world.props_in(&region).map_err(|error| Error::Invalid(error.to_string())) })
+    }
+
+    fn rivers(&self, [x, z, extent]: [f64; 3]) -> Pending<'_, Vec<Reach>> {
+        Box::pin(async move { self.world.rivers(x, z, extent).map_err(|error| Error::Invalid(error.to_string())) })
     }
 }
 

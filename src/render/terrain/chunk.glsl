@@ -19,7 +19,7 @@ float morphAt(vec2 at) {
     return clamp((remoteness(at) - morphStart) / (1. - morphStart), leastMorph, 1.);
 }
 
-// Picture 0 is colour and rockiness. Picture 1 is the normal's x and z, sunlight, and open sky.
+// Picture 0 is colour, and rock or water. Picture 1 is the normal's x and z or the flow, sunlight, and open sky.
 vec4 picture(sampler2D from, vec2 texel, vec2 uv, float which) {
     return textureLod(from, (uv * float(TEXELS - 1) + vec2(.5, .5 + which * float(TEXELS))) * texel, 0.);
 }

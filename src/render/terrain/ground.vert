@@ -21,7 +21,7 @@ void main() {
     float height = mix(vertexHeight(chunkTexture, chunkSpan, vertex.xy), target * .5, morph);
     // The sea is shaded on its own bed, so there is no second surface to fight with. A deep bed is drawn raised,
     // which keeps the shadows on the water in their place.
-    float drawn = max(height, seaLevel - .5 - length(at) * .006) - vertex.z * skirtDepth;
+    float drawn = max(max(height, lowestDrawn), seaLevel - .5 - length(at) * .006) - vertex.z * skirtDepth;
 
     place = vec4(uv, morph, height);
     spot.xyz = vec3(at.x, drawn - altitude, at.y);

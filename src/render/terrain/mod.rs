@@ -1,4 +1,4 @@
-//! Draws the ground and the sea.
+//! Draws the ground and the water.
 
 mod mesh;
 
@@ -36,11 +36,11 @@ pub struct TerrainPass {
     regions: RefCell<Option<(Weak<World>, Texture)>>,
 }
 
-/// A software renderer runs both sides of every branch, so dry chunks get a program with no sea in it.
+/// A software renderer runs both sides of every branch, so dry chunks get a program with no water in it.
 fn variant(features: &RenderFeatures, is_hdr: bool, is_wet: bool) -> Variant {
     let lit = |source| Variant::of(source).styled(features.style).with(Define::Hdr, is_hdr);
     match features.mode.is_lit() {
-        true if features.rich => lit(&RICH).with(Define::Rich, true).with(Define::Sea, is_wet),
+        true if features.rich => lit(&RICH).with(Define::Rich, true).with(Define::Water, is_wet),
         true => lit(&QUICK),
         false => Variant::of(&DIAGRAM).with(Define::Rich, true),
     }

@@ -1,4 +1,4 @@
-// The ground with close-up detail. SEA adds the water, for chunks that reach down to it.
+// The ground with close-up detail. WATER adds the sea, rivers and lakes, for chunks that have any.
 
 // The noise as signed values, with its slope turned back to the axes of `uv`.
 vec4 turnedNoise(vec2 uv) {
@@ -40,54 +40,85 @@ mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy) {
     return mat2x3(color, normalize(normal - (detail.xyz - normal * dot(detail.xyz, normal)) * rough * .8));
 }
 
-vec3 sea(vec3 bed, float depth, float lit, float open) {
+// The surface of water at `reach` metres from the camera. `below` is what shows through, and `rough` its waves.
+vec3 water(vec3 below, float reach, vec4 ripple, float rough, float depth, float lit) {
     vec3 ray = normalize(spot.xyz);
-    float reach = (altitude - seaLevel) / max(-ray.y, 1e-5);
-    vec2 at = ray.xz * reach;
-    vec4 ripple = turnedNoise((at + nearOrigin) / 256. + time * .002)
-        + (texture(noiseTexture, (at + nearOrigin).yx / 16. - time * .02) - .5).xzyw * .6
-        + turnedNoise((at + farOrigin) / 4096. - time * .0002) * .5;
 #ifdef FACETS
     ripple *= .2;
 #endif
-    vec3 normal = normalize(vec3(ripple.y * waves, 1.6, ripple.z * waves));
-    vec4 sky = reflection(ray, normal, lit, .0005 + min(reach * pixel, 6.) * .002 * waves);
+    vec3 normal = normalize(vec3(ripple.y * rough, 1.6, ripple.z * rough));
+    vec4 sky = reflection(ray, normal, lit, .0005 + min(reach * pixel, 6.) * .002 * rough);
     // The land as seen from under the surface, upside down. Waves smear it up and down the picture.
     vec4 seen = project(spot.xyz);
-    vec2 uv = seen.xy / seen.w * vec2(.5, -.5) + .5 + ripple.yz * waves * vec2(.02, .09) * min(depth * .2, 1.);
+    vec2 smear = ripple.yz * rough * vec2(.02, .09) * min(depth * .2, 1.);
+    // Past the far shore there is nothing in that picture.
+    vec2 uv = seen.xy / seen.w * vec2(.5, -.5) + .5 + vec2(smear.x, max(smear.y, .01 + ray.y * .5));
     // Its alpha is 0 where there is sky.
     vec4 land = textureLod(reflectionMap, clamp(uv, .004, .996), 0.);
 #ifndef HDR
     // Roughly undoes the tone mapping.
     land.rgb *= land.rgb;
 #endif
-    sky.rgb = mix(sky.rgb, land.rgb / max(land.a, .1), land.a * (1. - waves * .35));
+    // Only one level is reflected. Water at any other has the dark of the hills that its low rays would meet.
+    float mirrored = clamp(2. - abs(altitude + ray.y * reach - mirrorLevel) / (.5 + reach * .01), 0., 1.);
+    sky.rgb *= mix(.45 + .55 * smoothstep(.05, .4, -ray.y), 1., max(mirrored, step(place.w, seaLevel)));
+    sky.rgb = mix(sky.rgb, land.rgb / max(land.a, .1), land.a * mirrored * (1. - min(rough, 1.) * .35));
+    return mix(below, sky.rgb, sky.a);
+}
+
+// Fine ripples that a current carries. Two copies take turns to jump back, each while it has no weight.
+vec4 carried(vec2 at, vec2 flow, float size) {
+    vec2 phase = fract(time * .5 + vec2(.25, .75)) - .5;
+    vec4 first = texture(noiseTexture, (at - flow * phase.x * 2.) / size) - .5;
+    return mix(first, texture(noiseTexture, (at - flow * phase.y * 2.) / size + .5) - .5, abs(phase.x) * 2.);
+}
+
+// `color` is the lit ground, in which a river or a lake has its colour already.
+vec3 flooded(vec3 color, float inland, vec2 flow, float lit, float open) {
+    float depth = seaLevel - place.w;
+    float sea = clamp(depth / (.03 + dot(spot.xyz, forward) * .0001), 0., 1.);
+    vec3 ray = normalize(spot.xyz);
+    float reach = depth > 0. ? (altitude - seaLevel) / max(-ray.y, 1e-5) : length(spot.xyz);
+    vec2 at = ray.xz * reach;
+    float speed = length(flow);
+    vec4 fine = carried(at + nearOrigin, flow + vec2(.25, .2) * (1. - min(speed * 3., 1.)), 16.);
+    vec4 ripple = (turnedNoise((at + nearOrigin) / 256. + time * .002) + turnedNoise((at + farOrigin) / 4096. - time * .0002) * .5)
+        * (1. - min(speed, .8)) + fine * (.6 + min(speed, 2.));
+
     vec3 daylight = light(vec3(0., 1., 0.), .35 + .65 * lit, open);
-    vec3 color = mix(underwater(bed, depth, daylight), sky.rgb, sky.a);
+    // The shore is wet.
+    color *= 1. - .3 * smoothstep(-.7, -.1, depth);
+    vec3 below = mix(color, underwater(color, max(depth, 0.), daylight), sea);
+    float rough = depth > 0. ? waves : waves * .5 + min(speed * .25, .8);
+    vec3 surface = water(below, reach, ripple, rough, depth > 0. ? depth : 3., lit);
 
     float surf = depth / (.25 + waves * 1.2) + ripple.a * 1.5 + .2 * sin(depth * 7. + time * 1.3);
-    return mix(color, daylight * .75, smoothstep(.4, .9, 1. - surf) * min(waves * 1.5, .7));
+    // Foam lies in streaks, which two samples along the flow draw out.
+    float streaks = fine.r + carried(at + nearOrigin + flow * .25, flow, 16.).r + carried(at + nearOrigin, flow, 64.).a * .5;
+    float foam = depth > 0. ? smoothstep(.4, .9, 1. - surf) * min(waves * 1.5, .7)
+        : smoothstep(.1, .9, whiteness(flow) * .8 + streaks * min(speed * .6, 1.5) * 300. / (300. + reach)) * .9;
+    return mix(color, mix(surface, daylight * (.62 + streaks * .45), foam), max(sea, inland));
 }
 
 void main() {
     vec4 ground = surface(0.);
     vec4 shape = surface(1.);
     vec3 color = ground.rgb * ground.rgb;
-    vec3 normal = normalOf(shape);
+    float inland = inlandOf(ground);
+    vec3 normal = normalize(mix(normalOf(shape), vec3(0., 1., 0.), inland));
     float lit = shape.z * spot.w;
-    float canopy = canopyOf(color);
+    float canopy = canopyOf(color) * (1. - inland);
     color += litter(canopy);
 #if !defined(FACETS) && !defined(PLAIN)
-    mat2x3 fine = detailed(color, normal, ground.a, canopy);
-    color = fine[0];
-    normal = fine[1];
+    mat2x3 fine = detailed(color, normal, max(ground.a * 2. - 1., inland * .4), canopy);
+    // Only the bed of shallow water shows, and that is the lighter colour.
+    float hidden = inland * (1. - smoothstep(.03, .12, color.r) * .7);
+    color = mix(fine[0], color, hidden);
+    normal = mix(fine[1], normal, hidden);
 #endif
-    color *= light(normal, lit, shape.w);
-#ifdef SEA
-    float depth = seaLevel - place.w;
-    // The shore is wet.
-    color *= 1. - .3 * smoothstep(-.7, -.1, depth);
-    color = mix(color, sea(color, max(depth, 0.), lit, shape.w), clamp(depth / (.03 + dot(spot.xyz, forward) * .0001), 0., 1.));
+    color *= light(normal, mix(lit, 1., inland * .35), shape.w);
+#ifdef WATER
+    color = flooded(color, inland, flowOf(shape) * inland, lit, shape.w);
 #endif
     emit(throughAir(color, fog));
 }

@@ -31,6 +31,22 @@ vec3 normalOf(vec4 shape) {
 #endif
 }
 
+// How much of a river or a lake shows, from the first picture.
+float inlandOf(vec4 ground) {
+    return smoothstep(.03, .65, 1. - 2. * ground.a);
+}
+
+// Its flow in metres a second, from the second.
+vec2 flowOf(vec4 shape) {
+    vec2 root = shape.xy * 6. - 3.;
+    return root * length(root);
+}
+
+// From 0 on calm water to 1 on a fall.
+float whiteness(vec2 flow) {
+    return smoothstep(1.4, 5.5, length(flow));
+}
+
 // 1 on the dark green of a forest.
 float canopyOf(vec3 color) {
     return clamp(2. - color.r * 33., 0., 1.) * clamp((color.g - color.r) * 250., 0., 1.);

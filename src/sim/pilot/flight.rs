@@ -56,7 +56,7 @@ impl Flight {
         let shares = (1..Self::SAMPLES).map(|sample| f64::from(sample) / f64::from(Self::SAMPLES));
         let points: Vec<_> = shares.clone().map(|share| blend(from.position, to.position, share)).collect();
         let mut floors = vec![0.0; points.len()];
-        world.surfaces_at(&points.iter().map(|&[x, _, z]| [x, z]).collect::<Vec<_>>(), &mut floors);
+        world.floors_at(&points.iter().map(|&[x, _, z]| [x, z]).collect::<Vec<_>>(), &mut floors);
         for ((share, point), floor) in shares.zip(points).zip(floors) {
             arc = arc.max((f64::from(floor) - point[1]) / bulge(share) + clearance);
         }

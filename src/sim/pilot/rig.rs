@@ -211,7 +211,7 @@ fn looked(mut camera: Camera, motion: &Motion) -> Camera {
     camera
 }
 
-/// Where the line of sight meets ground or sea, or a point on it at a like distance if it meets neither.
+/// Where the line of sight meets ground or water, or a point on it at a like distance if it meets neither.
 fn centre_of_view(world: &World, camera: Camera) -> [f64; 3] {
     let (forward, height) = (camera.forward(), camera.height(world));
     let hit = world.raycast_surface(camera.position.into(), forward.into(), 20_000.0 + 3.0 * height);

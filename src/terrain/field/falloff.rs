@@ -19,7 +19,8 @@ impl Island {
         Box::new(Self { settings: settings.clone(), bays, period })
     }
 
-    pub fn apply(&self, batch: &mut Batch, heights: &mut [Floats]) {
+    /// Returns the share of each height that is left.
+    pub fn apply(&self, batch: &mut Batch, heights: &mut [Floats]) -> Vec<Floats> {
         let &Falloff { radius, width, floor, center, roughness, .. } = &self.settings;
         let mut distances = zeros(batch.len());
         let samples: &mut [f32] = bytemuck::cast_slice_mut(&mut distances);
@@ -28,10 +29,12 @@ impl Island {
             samples[index] = ((x * x + z * z).sqrt() / radius).min(1.0) as f32;
         });
         let bays = self.bays.sample(batch, None, 0.0, false).value;
-        for ((height, distance), bay) in heights.iter_mut().zip(distances).zip(bays) {
+        for ((height, share), bay) in heights.iter_mut().zip(&mut distances).zip(bays) {
             // Bays only cut inwards, so the radius is a bound.
-            let distance = distance * (ONE + clamp(bay + 0.5, 0.0, 1.0) * roughness);
-            *height = mix(splat(floor), *height, smoothstep((ONE - distance) * (1.0 / width)).0);
+            let distance = *share * (ONE + clamp(bay + 0.5, 0.0, 1.0) * roughness);
+            *share = smoothstep((ONE - distance) * (1.0 / width)).0;
+            *height = mix(splat(floor), *height, *share);
         }
+        distances
     }
 }

@@ -79,8 +79,8 @@ impl Mosaics {
         Some((Area { min, max: [0, 1].map(|axis| inset.center[axis] + reach(axis, 1)) }, mosaic))
     }
 
-    /// Sets the images into `heights`, and evens out the drainage of the gullies that they cover.
-    pub fn apply(&self, batch: &Batch, cutoff: f64, heights: &mut [f32], drainage: &mut [f32]) {
+    /// Sets the images into `heights`, and scales `uncovered` by the share of the terrain that they leave.
+    pub fn apply(&self, batch: &Batch, cutoff: f64, heights: &mut [f32], uncovered: &mut [f32]) {
         for mosaic in &self.mosaics {
             let with_level = |tile: &Tile| (&self.insets[tile.inset], self.insets[tile.inset].level(cutoff), tile.gaps);
             let tiles: Vec<_> = mosaic.iter().rev().map(with_level).collect();
@@ -117,9 +117,7 @@ impl Mosaics {
                 }
                 if share > 0.0 {
                     heights[index] = (height * share + terrain * (1.0 - share)) as f32;
-                    if let Some(drainage) = drainage.get_mut(index) {
-                        *drainage *= 1.0 - share as f32;
-                    }
+                    uncovered[index] *= 1.0 - share as f32;
                 }
             });
         }

@@ -12,5 +12,5 @@ mod library;
 mod lone;
 mod number;
 pub mod valleys;
-mod vector;
+pub mod vector;
 pub mod waves;

@@ -4,15 +4,17 @@ use std::ops::{BitOr, Range};
 
 use serde::{Deserialize, Serialize};
 
-use super::Region;
+use super::{Region, map};
 use crate::terrain::World;
 
 /// A set of arrays. Wherever they are listed, it is in the order of these constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Channels(pub(crate) u8);
+pub(crate) struct Channels(pub(crate) u16);
+
+pub(super) const ARRAYS: usize = 9;
 
 /// One slice of 4-byte values for each of [`Channels::ARRAYS`]; an empty one is not wanted.
-pub(super) type Outputs<'a> = [&'a mut [f32]; 6];
+pub(super) type Outputs<'a> = [&'a mut [f32]; ARRAYS];
 
 impl Channels {
     pub(crate) const HEIGHTS: Self = Self(1);
@@ -21,21 +23,45 @@ impl Channels {
     pub(crate) const COLORS: Self = Self(8);
     pub(crate) const WEIGHTS: Self = Self(16);
     pub(crate) const INDICES: Self = Self(32);
+    /// Depth, and flow east and south. It needs the heights beside it.
+    pub(crate) const WATER: Self = Self(64);
+    pub(crate) const MOISTURE: Self = Self(128);
+    /// RGBA bytes.
+    pub(crate) const MAP: Self = Self(256);
     pub(crate) const MESH: Self = Self(Self::POSITIONS.0 | Self::NORMALS.0 | Self::COLORS.0 | Self::INDICES.0);
 
-    pub(crate) const ARRAYS: [Self; 6] =
-        [Self::HEIGHTS, Self::POSITIONS, Self::NORMALS, Self::COLORS, Self::WEIGHTS, Self::INDICES];
+    pub(crate) const ARRAYS: [Self; ARRAYS] = [
+        Self::HEIGHTS,
+        Self::POSITIONS,
+        Self::NORMALS,
+        Self::COLORS,
+        Self::WEIGHTS,
+        Self::INDICES,
+        Self::WATER,
+        Self::MOISTURE,
+        Self::MAP,
+    ];
 
     pub(crate) fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     /// How many values each of [`ARRAYS`](Self::ARRAYS) holds for `rows` of `region`.
-    pub(crate) fn lengths(self, region: &Region, rows: &Range<usize>, materials: usize) -> [usize; 6] {
+    pub(crate) fn lengths(self, region: &Region, rows: &Range<usize>, materials: usize) -> [usize; ARRAYS] {
         let samples = region.cols() * rows.len();
         // A row owns the cells to its south.
         let cells = (region.cols() - 1) * (rows.end.min(region.rows() - 1).saturating_sub(rows.start));
-        let mut lengths = [samples, 3 * samples, 3 * samples, 3 * samples, materials * samples, 6 * cells];
+        let mut lengths = [
+            samples,
+            3 * samples,
+            3 * samples,
+            3 * samples,
+            materials * samples,
+            6 * cells,
+            3 * samples,
+            samples,
+            samples,
+        ];
         for (length, channel) in lengths.iter_mut().zip(Self::ARRAYS) {
             *length *= usize::from(self.has(channel));
         }
@@ -90,10 +116,16 @@ pub(super) fn with_neighbours(region: &Region, rows: &Range<usize>) -> Range<usi
 
 /// Fills `rows` of `region`. `given`, unless empty, replaces the heights, and covers [`with_neighbours`].
 pub(super) fn fill(world: &World, region: &Region, rows: &Range<usize>, given: &[f32], outputs: Outputs<'_>) {
-    let [heights, positions, normals, colors, weights, indices] = outputs;
+    let [heights, positions, normals, colors, weights, indices, water, moisture, map] = outputs;
     let (band, cols) = (region.band(rows), region.cols());
     let (grid, [first_col, first_row]) = (band.grid(), band.first);
 
+    if !map.is_empty() {
+        map::draw(world, &band, bytemuck::cast_slice_mut(map));
+    }
+    if !water.is_empty() {
+        world.fill_water(&band, heights, water.as_chunks_mut().0);
+    }
     if !weights.is_empty() {
         weights.copy_from_slice(&world.weights_and_heights(&grid, first_col, first_row, 0.0, heights));
     }
@@ -101,8 +133,8 @@ pub(super) fn fill(world: &World, region: &Region, rows: &Range<usize>, given: &
     for (row, cells) in rows.clone().zip(cell_rows) {
         cells.iter_mut().enumerate().for_each(|(col, cell)| *cell = cell_triangles(row * cols + col, cols));
     }
-    if positions.is_empty() && normals.is_empty() && colors.is_empty() {
-        if weights.is_empty() {
+    if positions.is_empty() && normals.is_empty() && colors.is_empty() && moisture.is_empty() {
+        if weights.is_empty() && water.is_empty() && !heights.is_empty() {
             world.heights_window(&grid, first_col, first_row, 0.0, heights);
         }
         return;
@@ -113,6 +145,7 @@ pub(super) fn fill(world: &World, region: &Region, rows: &Range<usize>, given: &
     let (wider, skipped) = (region.band(&surveyed), (rows.start - surveyed.start) * cols);
     let patch = world.patch_from(&wider.grid(), first_col, wider.first[1], 0.0, (!given.is_empty()).then_some(given));
     heights.copy_from_slice(&patch.heights[skipped..][..heights.len()]);
+    moisture.copy_from_slice(&patch.moisture[skipped..][..moisture.len()]);
     colors.copy_from_slice(&patch.albedo[skipped..].as_flattened()[..colors.len()]);
     normals.as_chunks_mut().0.iter_mut().zip(skipped..).for_each(|(normal, index)| *normal = patch.normal(index));
     let vertex_rows =

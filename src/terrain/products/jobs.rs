@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::channels::{fill, with_neighbours};
-use super::{Channels, PropRecord, Region, RequestError, props};
+use super::channels::{ARRAYS, Outputs, fill, with_neighbours};
+use super::{Channels, PropRecord, QueryJob, Region, RequestError, props};
 use crate::runtime::{Buffer, Job, JobContext, JobError, Registry, ResourceId, Shared};
 use crate::terrain::World;
 
@@ -14,7 +14,7 @@ const STEP_SAMPLES: usize = 1 << 18;
 
 /// Adds the jobs of this module to a pool's registry.
 pub fn register(registry: &mut Registry) {
-    registry.register::<HeightmapJob>().register::<MeshJob>().register::<PropsJob>();
+    registry.register::<HeightmapJob>().register::<MeshJob>().register::<PropsJob>().register::<QueryJob>();
 }
 
 /// Some rows of a region. The jobs differ in type only because the pool learns how long each type takes.
@@ -43,9 +43,9 @@ impl Part {
         let lengths = |rows: &Range<usize>| self.channels.lengths(region, rows, world.settings().materials.len());
         let wanted = |at: &usize| self.channels.has(Channels::ARRAYS[*at]);
         let totals = lengths(&(start..end));
-        let mut buffers: Vec<Buffer> = (0..6).filter(wanted).map(|at| cx.buffer::<f32>(totals[at])).collect();
-        let mut rest: [&mut [f32]; 6] = Default::default();
-        (0..6).filter(wanted).zip(&mut buffers).for_each(|(at, buffer)| rest[at] = buffer.as_mut_slice());
+        let mut buffers: Vec<Buffer> = (0..ARRAYS).filter(wanted).map(|at| cx.buffer::<f32>(totals[at])).collect();
+        let mut rest: Outputs = Default::default();
+        (0..ARRAYS).filter(wanted).zip(&mut buffers).for_each(|(at, buffer)| rest[at] = buffer.as_mut_slice());
 
         let given = self.given.as_ref().map(Buffer::as_slice::<f32>).unwrap_or_default();
         let given_at = |row: usize| (row - self.given_rows().start) * region.cols();

@@ -1,4 +1,4 @@
-//! What other engines take from a world: heightmaps, meshes, props and raycasts.
+//! What other engines take from a world: heightmaps, meshes, maps, props, sites and raycasts.
 //!
 //! ```
 //! use endless_terrain::terrain::products::Region;
@@ -19,9 +19,14 @@
 mod channels;
 #[cfg(feature = "runtime")]
 mod jobs;
+mod map;
 mod props;
+#[cfg(feature = "runtime")]
+mod queries;
 mod raycast;
 mod region;
+mod sites;
+mod water_mesh;
 mod whole;
 
 pub(crate) use channels::Channels;
@@ -34,9 +39,12 @@ pub(crate) use jobs::Part;
 #[cfg(feature = "runtime")]
 pub use jobs::{HeightmapJob, MeshBuffers, MeshJob, PropsJob, register};
 pub use props::PropRecord;
-#[cfg(feature = "formats")]
+#[cfg(feature = "runtime")]
+pub use queries::{Query, QueryJob};
 pub(crate) use region::check_span;
 pub use region::{MAX_MESH_SIZE, MAX_PROPS_EXTENT, MAX_SIZE, Region, RequestError};
+pub use sites::SiteSearch;
+pub use water_mesh::WaterMesh;
 pub use whole::Mesh;
 #[cfg(feature = "formats")]
 pub(crate) use whole::Samples;

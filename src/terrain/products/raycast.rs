@@ -24,6 +24,8 @@ struct Ray<'a> {
     origin: [f64; 3],
     /// Of unit length.
     direction: [f64; 3],
+    /// What it meets: [`World::heights_at`] or [`World::floors_at`].
+    heights_at: fn(&World, &[[f64; 2]], &mut [f32]),
 }
 
 impl Ray<'_> {
@@ -34,7 +36,9 @@ impl Ray<'_> {
 
     fn clearance(&self, distance: f64) -> f64 {
         let [x, y, z] = self.at(distance);
-        y - f64::from(self.world.height_at(x, z))
+        let mut height = [0.0];
+        (self.heights_at)(self.world, &[[x, z]], &mut height);
+        y - f64::from(height[0])
     }
 
     /// Metres above the ground after each of `steps` from `distance`.
@@ -45,7 +49,7 @@ impl Ray<'_> {
             let [x, y, z] = self.at(distance);
             (*point, *clearance) = ([x, z], y);
         }
-        self.world.heights_at(&points, &mut heights);
+        (self.heights_at)(self.world, &points, &mut heights);
         clearances.iter_mut().zip(heights).for_each(|(clearance, height)| *clearance -= f64::from(height));
         clearances
     }
@@ -111,7 +115,7 @@ impl Ray<'_> {
 }
 
 impl World {
-    /// The first point within `max_distance` metres where a ray meets the ground, from above or from below. The sea
+    /// The first point within `max_distance` metres where a ray meets the ground, from above or from below. Water
     /// does not stop it. `direction` need not be of unit length.
     ///
     /// ```
@@ -123,21 +127,31 @@ impl World {
     /// # Ok::<(), endless_terrain::terrain::SettingsError>(())
     /// ```
     pub fn raycast(&self, origin: [f64; 3], direction: [f64; 3], max_distance: f64) -> Option<[f64; 3]> {
+        self.cast(Self::heights_at, origin, direction, max_distance)
+    }
+
+    fn cast(
+        &self,
+        heights_at: fn(&Self, &[[f64; 2]], &mut [f32]),
+        origin: [f64; 3],
+        direction: [f64; 3],
+        max_distance: f64,
+    ) -> Option<[f64; 3]> {
         let [dx, dy, dz] = direction;
         let length = (dx * dx + dy * dy + dz * dz).sqrt();
         if !(length > 0.0 && (length + origin[0] + origin[1] + origin[2]).is_finite() && max_distance >= 0.0) {
             return None;
         }
-        let ray = Ray { world: self, origin, direction: [dx / length, dy / length, dz / length] };
+        let ray = Ray { world: self, origin, direction: [dx / length, dy / length, dz / length], heights_at };
         ray.march(max_distance).map(|distance| ray.at(distance))
     }
 
-    /// [`raycast`](Self::raycast) for a ray that the sea stops too.
+    /// [`raycast`](Self::raycast) for a ray that water stops too.
     pub fn raycast_surface(&self, origin: DVec3, direction: DVec3, max_distance: f64) -> Option<DVec3> {
         let direction = direction.normalize();
         let to_sea = self.sea_level().map(|level| (f64::from(level) - origin.y) / direction.y);
         let to_sea = to_sea.filter(|distance| (0.0..max_distance).contains(distance));
-        let ground = self.raycast(origin.into(), direction.into(), to_sea.unwrap_or(max_distance));
+        let ground = self.cast(Self::floors_at, origin.into(), direction.into(), to_sea.unwrap_or(max_distance));
         ground.map(DVec3::from).or(to_sea.map(|distance| origin + direction * distance))
     }
 }

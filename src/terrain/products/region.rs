@@ -72,6 +72,12 @@ impl Region {
         Self::from_numbers(x, z, size as f64, spacing)
     }
 
+    /// The same by its `extent`, the metres from the first sample to the last.
+    pub fn spanning(x: f64, z: f64, size: usize, extent: f64) -> Result<Self, RequestError> {
+        RequestError::unless(extent > 0.0 && extent.is_finite(), "extent", extent, "a number above 0")?;
+        Self::new(x, z, size, extent / (size.max(2) - 1) as f64)
+    }
+
     /// [`new`](Self::new) for a size that may not be whole.
     pub(crate) fn from_numbers(x: f64, z: f64, size: f64, spacing: f64) -> Result<Self, RequestError> {
         let whole = size.fract() == 0.0 && (1.0..=MAX_SIZE as f64).contains(&size);
@@ -146,6 +152,13 @@ impl Region {
     pub(crate) fn check_for_props(&self) -> Result<(), RequestError> {
         let extent = (self.cols - 1) as f64 * self.spacing;
         RequestError::unless(extent <= MAX_PROPS_EXTENT, "the extent", extent, "at most 16384 m for props")
+    }
+
+    /// Its north-west corner and its width.
+    #[cfg(feature = "formats")]
+    pub(crate) fn square(&self) -> [f64; 3] {
+        let [x, z] = self.corner();
+        [x, z, (self.cols - 1) as f64 * self.spacing]
     }
 
     /// The form in which a region crosses JavaScript.

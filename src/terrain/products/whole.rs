@@ -5,6 +5,8 @@ use std::ops::Range;
 #[cfg(not(target_arch = "wasm32"))]
 use rayon::prelude::*;
 
+#[cfg(feature = "formats")]
+use super::channels::ARRAYS;
 use super::channels::{Outputs, fill, with_neighbours};
 use super::{Channels, Region, RequestError, props};
 use crate::terrain::{Prop, World};
@@ -34,13 +36,23 @@ pub(crate) struct Samples {
     pub(crate) normals: Vec<f32>,
     pub(crate) colors: Vec<f32>,
     pub(crate) weights: Vec<f32>,
+    pub(crate) water: Vec<f32>,
+    pub(crate) moisture: Vec<f32>,
+    pub(crate) map: Vec<f32>,
+}
+
+#[cfg(feature = "formats")]
+impl From<[Vec<f32>; ARRAYS]> for Samples {
+    fn from([heights, _, normals, colors, weights, _, water, moisture, map]: [Vec<f32>; ARRAYS]) -> Self {
+        Self { heights, normals, colors, weights, water, moisture, map }
+    }
 }
 
 impl World {
     /// The heights of `region`, row by row. Each is exactly what [`height_at`](Self::height_at) gives there.
     pub fn heightmap(&self, region: &Region) -> Vec<f32> {
         let mut heights = vec![0.0; region.cols() * region.rows()];
-        self.fill_all(region, Channels::HEIGHTS, &[], [&mut heights, &mut [], &mut [], &mut [], &mut [], &mut []]);
+        self.fill_all(region, Channels::HEIGHTS, &[], [&mut heights[..]]);
         heights
     }
 
@@ -58,16 +70,11 @@ impl World {
 
     fn build_mesh(&self, region: &Region, given: &[f32]) -> Result<Mesh, RequestError> {
         region.check_for_mesh()?;
-        let [_, values, .., indices] = Channels::MESH.lengths(region, &(0..region.rows()), 0);
+        let [_, values, _, _, _, indices, ..] = Channels::MESH.lengths(region, &(0..region.rows()), 0);
         let [mut positions, mut normals, mut colors] = [(); 3].map(|()| vec![[0.0; 3]; values / 3]);
         let mut indices = vec![0; indices];
         let [p, n, c] = [&mut positions, &mut normals, &mut colors].map(|array| array.as_flattened_mut());
-        self.fill_all(
-            region,
-            Channels::MESH,
-            given,
-            [&mut [], p, n, c, &mut [], bytemuck::cast_slice_mut(&mut indices)],
-        );
+        self.fill_all(region, Channels::MESH, given, [p, n, c, bytemuck::cast_slice_mut(&mut indices)]);
         Ok(Mesh { positions, normals, colors, indices })
     }
 
@@ -82,12 +89,26 @@ impl World {
     pub(crate) fn sample(&self, region: &Region, channels: Channels) -> Samples {
         let lengths = channels.lengths(region, &(0..region.rows()), self.settings().materials.len());
         let mut arrays = lengths.map(|length| vec![0.0; length]);
-        self.fill_all(region, channels, &[], arrays.each_mut().map(Vec::as_mut_slice));
-        let [heights, _, normals, colors, weights, _] = arrays;
-        Samples { heights, normals, colors, weights }
+        self.fill_all(
+            region,
+            channels,
+            &[],
+            arrays.iter_mut().filter(|array| !array.is_empty()).map(Vec::as_mut_slice),
+        );
+        arrays.into()
     }
 
-    fn fill_all(&self, region: &Region, channels: Channels, given: &[f32], mut outputs: Outputs<'_>) {
+    /// `arrays` holds one for each of `channels`.
+    fn fill_all<'a>(
+        &self,
+        region: &Region,
+        channels: Channels,
+        given: &[f32],
+        arrays: impl IntoIterator<Item = &'a mut [f32]>,
+    ) {
+        let mut arrays = arrays.into_iter();
+        let mut outputs: Outputs =
+            Channels::ARRAYS.map(|channel| channels.has(channel).then(|| arrays.next()).flatten().unwrap_or_default());
         let cols = region.cols();
         let split = |rows: Range<usize>| {
             let lengths = channels.lengths(region, &rows, self.settings().materials.len());

@@ -1,7 +1,7 @@
 //! A square lattice of ground samples, filled in tiles as a search reaches them.
 
-use super::{CLIFF_GRADE, MAX_GRADE};
-use crate::terrain::{Grid, World};
+use super::{CLIFF_GRADE, MAX_GRADE, WIDEST_FORD};
+use crate::terrain::{Grid, WaterSample, World};
 
 /// Nodes along a tile's side. With one more at each end, they fill whole SIMD vectors.
 const TILE: usize = 14;
@@ -17,7 +17,7 @@ pub(super) enum Ground {
     /// Too steep to climb straight.
     Hillside,
     Cliff,
-    /// Water with land beside it.
+    /// A river, or other water with land beside it.
     Shallows,
     OpenWater,
 }
@@ -107,9 +107,17 @@ impl<'w> Lattice<'w> {
         const SIDE: usize = TILE + 2;
         let [x, z] = self.position([tile % self.tiles_across, tile / self.tiles_across].map(|i| (i * TILE) as i32 - 1));
         let mut heights = [0.0; SIDE * SIDE];
-        self.world.heights(&Grid { x, z, cols: SIDE, rows: SIDE, spacing: self.spacing }, self.cutoff, &mut heights);
+        let grid = Grid { x, z, cols: SIDE, rows: SIDE, spacing: self.spacing };
+        let water = self.world.heights_and_water(&grid, [0, 0], self.cutoff, &mut heights);
+        let mut is_wet = heights.map(|height| height < shoreline(self.world));
+        let mut is_barred = [false; SIDE * SIDE];
+        for (at, sample) in water.into_iter().filter(|(_, sample)| bars_the_way(sample)) {
+            // No step may cross a river between two samples.
+            is_barred[at] =
+                sample.edge < 0.0 || sample.cover >= 0.5 * (2.0 * sample.half_width / self.spacing as f32).min(1.0);
+            is_wet[at] |= sample.is_lake && sample.edge < 0.0;
+        }
 
-        let shore = shoreline(self.world);
         let [gentle, cliff] = [MAX_GRADE, CLIFF_GRADE].map(|grade| (grade * self.spacing as f32).powi(2));
         self.slots[tile] = self.cells.len() as u32 + 1;
         self.cells.extend((0..TILE * TILE).map(|index| {
@@ -118,8 +126,10 @@ impl<'w> Lattice<'w> {
                 (heights[at], [heights[at - 1], heights[at + 1], heights[at - SIDE], heights[at + SIDE]]);
             let rise = |a: f32, b: f32| (a - height).abs().max((b - height).abs());
             let (east, south) = (rise(around[0], around[1]), rise(around[2], around[3]));
-            let ground = match height < shore {
-                true if around.iter().all(|&other| other < shore) => Ground::OpenWater,
+            let ground = match is_wet[at] || is_barred[at] {
+                true if [at, at - 1, at + 1, at - SIDE, at + SIDE].iter().all(|&other| is_wet[other]) => {
+                    Ground::OpenWater
+                }
                 true => Ground::Shallows,
                 false if east * east + south * south > cliff => Ground::Cliff,
                 false if east * east + south * south > gentle => Ground::Hillside,
@@ -128,6 +138,11 @@ impl<'w> Lattice<'w> {
             Cell { height, ground, cost: f32::INFINITY, step: [0, 0], closed: false }
         }));
     }
+}
+
+/// Whether the water near a sample cannot be forded.
+pub(super) fn bars_the_way(sample: &WaterSample) -> bool {
+    sample.is_lake || sample.half_width > WIDEST_FORD / 2.0
 }
 
 /// The lowest height that is dry.

@@ -1,4 +1,4 @@
-//! Walking routes that avoid water and cliffs and prefer gentle grades.
+//! Walking routes that ford brooks, avoid other water and cliffs, and prefer gentle grades.
 //!
 //! A coarse search spreads from the goal and learns roughly what remains from anywhere. That estimate steers a fine
 //! A* from the start, which therefore samples little more than a corridor, yet can leave it to get round an obstacle.
@@ -14,8 +14,8 @@ pub use approach::{approach, first_footing};
 #[cfg(feature = "runtime")]
 pub use job::{Route, RouteJob, register};
 
-use super::World;
-use lattice::{Lattice, Spot, shoreline};
+use super::{Grid, World};
+use lattice::{Lattice, Spot, bars_the_way, shoreline};
 use search::Search;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,8 @@ pub const MAX_DISTANCE: f64 = 40_000.0;
 pub const MAX_GRADE: f32 = 1.0;
 /// Rise over run beyond which ground is a cliff, which a route does not touch.
 pub const CLIFF_GRADE: f32 = 2.0;
+/// A route wades through a stream of up to this many metres across, which is about a metre deep.
+pub const WIDEST_FORD: f32 = 12.0;
 /// Metres between the samples that a route is checked on.
 pub const SPACING: f64 = 4.0;
 
@@ -169,7 +171,9 @@ fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
 
 /// The walkable node nearest to `position`, or why that cannot be a goal.
 fn foothold(world: &World, lattice: &mut Lattice, position: [f64; 2]) -> Result<Spot, NoRoute> {
-    if world.height_at(position[0], position[1]) < shoreline(world) {
+    let mut height = [0.0];
+    let water = world.heights_and_water(&Grid::square(position[0], position[1], 1, 1.0), [0, 0], 0.0, &mut height);
+    if height[0] < shoreline(world) || water.iter().any(|(_, sample)| sample.edge < 0.0 && bars_the_way(sample)) {
         return Err(NoRoute::Water);
     }
     let ([col, row], reach) = (lattice.nearest(position), FOOTHOLD / SPACING as i32);

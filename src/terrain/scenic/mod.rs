@@ -35,6 +35,8 @@ pub struct Viewpoint {
 struct Survey {
     grid: Grid,
     heights: Vec<f32>,
+    /// How much each sample counts as water, from 0 to 1.
+    wetness: Vec<f32>,
     /// Nothing lower can be seen.
     sea: f32,
 }
@@ -104,24 +106,40 @@ impl World {
                 (landform, most) = (layer.scale, prominence);
             }
         }
+        let landform = settings.rivers.cell().map_or(landform, |cell| cell * 1.6);
         let (center, spacing) = match self.field.images.insets.first() {
             Some(inset) => (inset.center, inset.half_size[0].max(inset.half_size[1]) / 32.0),
             None if settings.falloff.radius > 0.0 => (settings.falloff.center, settings.falloff.radius / 28.0),
-            None => (self.high_country((landform / 4.0).min(3000.0)), landform / 12.0),
+            None => (self.high_country((landform / 4.0).min(3000.0).max(settings.rivers.spacing)), landform / 12.0),
         };
         let spacing = spacing.clamp(1.0, 450.0).round();
         let corner = |center: f64| (center - spacing * (SIZE / 2) as f64).round();
         let grid = Grid::square(corner(center[0]), corner(center[1]), SIZE, spacing);
         let mut heights = vec![0.0; grid.len()];
-        self.heights(&grid, spacing / 2.0, &mut heights);
-        Survey { grid, heights, sea: self.sea_level().unwrap_or(f32::MIN) }
+        let (water, sea) =
+            (self.heights_and_water(&grid, [0, 0], spacing / 2.0, &mut heights), self.sea_level().unwrap_or(f32::MIN));
+        let mut wetness: Vec<f32> = heights.iter().map(|&height| f32::from(height <= sea)).collect();
+        for (at, sample) in water {
+            // A brook is lost in a wide view.
+            wetness[at] = wetness[at].max((sample.cover * 8.0 - 2.0).clamp(0.0, 1.0));
+        }
+        Survey { grid, heights, wetness, sea }
     }
 
-    /// The highest ground around the origin, which may itself lie far out at sea or on a plain.
+    /// The highest ground around the origin, which may itself lie far out at sea or on a plain. Lakes and fjords
+    /// lie at the foot of high ground, so where there are rivers it counts by how far it stands above the land nearby.
     fn high_country(&self, spacing: f64) -> [f64; 2] {
         const SIZE: usize = 32;
         let (corner, mut heights) = (-spacing * (SIZE / 2) as f64, [0.0; SIZE * SIZE]);
         self.heights(&Grid::square(corner, corner, SIZE, spacing), spacing, &mut heights);
+        if self.settings().rivers.cell().is_some() {
+            let (land, sea) = (heights, self.sea_level().unwrap_or(f32::MIN));
+            let around = |index: usize| index.saturating_sub(2)..(index + 3).min(SIZE);
+            for (at, height) in heights.iter_mut().enumerate() {
+                let nearby = around(at / SIZE).flat_map(|row| around(at % SIZE).map(move |col| row * SIZE + col));
+                *height -= nearby.fold(*height, |lowest, other| lowest.min(land[other])).max(sea);
+            }
+        }
         let top = (0..heights.len()).fold(0, |top, at| if heights[at] > heights[top] { at } else { top });
         [corner + (top % SIZE) as f64 * spacing, corner + (top / SIZE) as f64 * spacing]
     }
@@ -131,12 +149,13 @@ impl Survey {
     fn judge(&self, at: [usize; 2], forward: [f32; 2]) -> Candidate {
         let spacing = self.grid.spacing as f32;
         let mut rays = [[0.0; REACH]; FAN.len()];
-        let mut summit = self.sea;
-        for (ray, sideways) in rays.iter_mut().zip(FAN) {
+        let (mut wetness, mut summit) = (rays, self.sea);
+        for ((ray, wetness), sideways) in rays.iter_mut().zip(&mut wetness).zip(FAN) {
             let direction = [(forward[0] - forward[1] * sideways) * 0.89, (forward[1] + forward[0] * sideways) * 0.89];
             for (step, height) in ray.iter_mut().enumerate() {
                 let along = |axis: usize| (at[axis] as f32 + direction[axis] * step as f32 + 0.5) as usize;
-                *height = self.heights[along(1) * SIZE + along(0)].max(self.sea);
+                let index = along(1) * SIZE + along(0);
+                (*height, wetness[step]) = (self.heights[index].max(self.sea), self.wetness[index]);
                 summit = summit.max(*height);
             }
         }
@@ -145,7 +164,7 @@ impl Survey {
         let least_lift = (spacing * 0.6).max((spacing * 2.4).min(140.0));
         let eye = ground + ((summit - ground) * 0.5).max(least_lift);
         let (mut relief, mut depth, mut water, mut skyline) = (0.0, 0.0, 0.0, 0.0);
-        for ray in &rays {
+        for (ray, wetness) in rays.iter().zip(&wetness) {
             let mut horizon = f32::MIN;
             for step in 1..REACH {
                 let elevation = (ray[step] - eye) / (step as f32 * spacing);
@@ -154,7 +173,8 @@ impl Survey {
                     // Slopes that face the eye count most in the middle distance.
                     relief += (ray[step] - ray[step - 1]).max(0.0) / spacing * (step as f32 / 10.0).min(1.0);
                     depth += 1.0;
-                    water += f32::from(ray[step] <= self.sea);
+                    // What lies under the eye is outside the picture.
+                    water += if elevation > -0.55 { wetness[step] } else { 0.0 };
                 }
             }
             skyline += horizon / FAN.len() as f32;
@@ -167,7 +187,7 @@ impl Survey {
         let score = (relief + 0.01)
             * openness
             * depth.sqrt()
-            * (1.0 + (wet * 3.0).min(0.6))
+            * (1.0 + (wet * 10.0).min(1.5))
             * (1.0 - wet * wet)
             * (summit - ground + 1.0).sqrt();
         // Peaks look best from below. A plateau is only a wall from there, so rise until its top shows.

@@ -107,6 +107,10 @@ record! {
         drainage: [f32; 2] = band(FRACTIONS),
         /// Width of the transition at those drainages.
         drainage_blend: f32 = fraction(0.1),
+        /// The nearness to a river or lake that it covers, from 0 away from any to 1 at the water's edge and under it.
+        riverside: [f32; 2] = band(FRACTIONS),
+        /// Width of the transition at those nearnesses.
+        riverside_blend: f32 = fraction(0.1),
         /// The biome that it is confined to. Empty means any.
         biome: String = Kind::Text(64),
         /// How far noise pushes its edges about, in widths of their transitions.

@@ -31,7 +31,12 @@ impl Value {
                 _ => {}
             }
         }
-        Cow::Owned(Self::Map(entries))
+        let mut migrated = Self::Map(entries);
+        // Its preset may have rivers now, but they would cut into the layers that it names.
+        if given.get("layers").is_some() {
+            migrated.fill_in([("rivers", Self::Map(vec![("spacing".to_owned(), Self::Number(0.0))]))]);
+        }
+        Cow::Owned(migrated)
     }
 
     fn fill_in(&mut self, defaults: impl IntoIterator<Item = (&'static str, Self)>) {

@@ -11,6 +11,7 @@ mod migrate;
 mod presets;
 mod reader;
 mod references;
+mod rivers;
 mod scalars;
 #[cfg(not(target_arch = "wasm32"))]
 mod schema;
@@ -32,6 +33,7 @@ pub use error::{SettingsError, number_text};
 pub(crate) use expand::name_index;
 pub use image::{ByteOrder, FirstRow, Image, ImageEncoding, ImageUnit, Voids};
 pub use presets::PRESETS;
+pub use rivers::Rivers;
 pub use scalars::{Color, Seed};
 #[cfg(not(target_arch = "wasm32"))]
 pub use schema::{json_schema, typescript};
@@ -67,6 +69,8 @@ record! {
         multiplier: f32 = number(1.0, 0.0, 10_000.0),
         /// Sinks the world all round, leaving one island.
         falloff: Falloff = Falloff::KIND,
+        /// Rivers and lakes, and the valleys that they cut into the land.
+        rivers: Rivers = Rivers::KIND,
         /// Heightmap files set into the terrain, last of all.
         images: Vec<Image> = Kind::List(&Image::KIND, 16),
         /// The world repeats seamlessly after this many metres in x and z. 0 never repeats.

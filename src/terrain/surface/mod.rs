@@ -5,5 +5,5 @@ mod patch;
 mod props;
 
 pub(super) use paint::Painter;
-pub use patch::Patch;
+pub use patch::{Patch, Surface};
 pub use props::Prop;

@@ -13,6 +13,7 @@ const SLOPE: usize = 1;
 const DRAINAGE: usize = 2;
 const TEMPERATURE: usize = 3;
 const MOISTURE: usize = 4;
+const RIVERSIDE: usize = 5;
 
 /// The cosine and sine of the golden angle. Each material mixes the two mottles at its own multiple of it.
 const GOLDEN_TURN: [f32; 2] = [-0.737_368_9, 0.675_490_3];
@@ -33,9 +34,23 @@ struct CompiledMaterial {
 
 /// What the ground is like at each sample of a batch.
 pub struct Conditions {
-    quantities: [Vec<Floats>; 5],
+    quantities: [Vec<Floats>; 6],
     mottles: [Vec<Floats>; 2],
     cutoff: f64,
+}
+
+impl Conditions {
+    /// Of one vector, from 0 to 1.
+    pub fn moisture(&self, vector: usize) -> Floats {
+        clamp(self.quantities[MOISTURE][vector], 0.0, 1.0)
+    }
+
+    /// The slope, drainage, temperature and moisture of the first sample.
+    pub fn of_first(&self) -> [f32; 4] {
+        let [slope, drainage, temperature] =
+            [SLOPE, DRAINAGE, TEMPERATURE].map(|quantity| self.quantities[quantity][0]);
+        [slope, drainage, temperature, self.moisture(0)].map(|values| values.as_array()[0])
+    }
 }
 
 pub struct Painter {
@@ -74,7 +89,7 @@ impl Painter {
         &self,
         batch: &mut Batch,
         cutoff: f64,
-        [mut heights, slopes_x, slopes_z, drainage]: [Vec<Floats>; 4],
+        [mut heights, slopes_x, slopes_z, drainage, riverside]: [Vec<Floats>; 5],
     ) -> Conditions {
         // Colour may be finer than relief: grain at the size of a sample reads as sharpness, and casts no shadows.
         let mut sample = |index: usize| self.noises[index].sample(batch, None, cutoff / 2.0, false).value;
@@ -94,8 +109,15 @@ impl Painter {
             moisture[index] = moisture[index] * climate.moisture_variation
                 + climate.moisture
                 + (drainage[index] - 0.5) * climate.runoff;
+            let is_riverside = riverside[index].above(ZERO);
+            let soaked = mix(moisture[index], moisture[index].max(ONE), riverside[index]);
+            moisture[index] = is_riverside.select(soaked, moisture[index]);
         }
-        Conditions { quantities: [heights, slopes, drainage, temperature, moisture], mottles: [first, second], cutoff }
+        Conditions {
+            quantities: [heights, slopes, drainage, temperature, moisture, riverside],
+            mottles: [first, second],
+            cutoff,
+        }
     }
 
     /// Writes how much of what lies beneath material `index` hides. Returns whether it shows anywhere.
@@ -150,7 +172,7 @@ impl Painter {
     pub fn region_color(&self, height: f32) -> [f32; 3] {
         let (climate, height) = (&self.settings.climate, height - self.settings.sea_level);
         let quantities =
-            [height, 15.0, 0.5, climate.temperature - height * climate.lapse_rate / 1000.0, climate.moisture];
+            [height, 15.0, 0.5, climate.temperature - height * climate.lapse_rate / 1000.0, climate.moisture, 0.0];
         let covers = |&index: &usize| {
             let material = &self.settings.materials[index];
             let within = |limit: &Limit| quantities[limit.quantity] * limit.gain + limit.bias >= 0.0;
@@ -173,6 +195,7 @@ fn limits(settings: &Settings, material: &Material) -> Vec<Limit> {
     add(HEIGHT, material.height, material.height_blend, HEIGHTS);
     add(SLOPE, material.slope, material.slope_blend, SLOPES);
     add(DRAINAGE, material.drainage, material.drainage_blend, FRACTIONS);
+    add(RIVERSIDE, material.riverside, material.riverside_blend, FRACTIONS);
     if let Some(biome) = settings.biome(&material.biome) {
         add(TEMPERATURE, biome.temperature, biome.temperature_blend, TEMPERATURES);
         add(MOISTURE, biome.moisture, biome.moisture_blend, FRACTIONS);

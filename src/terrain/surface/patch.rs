@@ -1,6 +1,7 @@
 //! The ground on a grid: heights, slopes and materials.
 
 use super::paint::Conditions;
+use crate::terrain::WaterSample;
 use crate::terrain::grid::{Grid, Tile, Window};
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::lanes::{Floats, LANES, ONE, ZERO, clamp, zeros};
@@ -22,6 +23,29 @@ pub struct Patch {
     pub rockiness: Vec<f32>,
     /// From 0 on crests to 1 in the beds of gullies.
     pub drainage: Vec<f32>,
+    /// From 0 in a desert to 1.
+    pub moisture: Vec<f32>,
+    /// The samples in or near a river or a lake, by index.
+    pub water: Vec<(usize, WaterSample)>,
+}
+
+/// What the ground is like at a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// In metres.
+    pub height: f32,
+    /// In degrees.
+    pub slope: f32,
+    /// From 0 in a desert to 1.
+    pub moisture: f32,
+    /// In °C.
+    pub temperature: f32,
+    /// From 0 on crests to 1 in the beds of gullies.
+    pub drainage: f32,
+    /// The position in the settings of the last biome whose ranges hold the point.
+    pub biome: Option<usize>,
+    /// That of the material that shows most.
+    pub material: usize,
 }
 
 impl Patch {
@@ -36,8 +60,8 @@ fn normal([x, z]: [f32; 2]) -> [f32; 3] {
     [-x / length, 1.0 / length, -z / length]
 }
 
-/// Receives a tile's heights, slopes along x and z and drainage, and the conditions that follow from them.
-type Visitor<'a> = &'a mut dyn FnMut(&Tile, &[Vec<Floats>; 4], &Conditions);
+/// Receives a tile's heights, slopes along x and z, drainage and riverside, and the conditions that follow from them.
+type Visitor<'a> = &'a mut dyn FnMut(&Tile, &[Vec<Floats>; 5], &Conditions);
 
 impl World {
     /// The ground on `grid`, without what is finer than `cutoff` metres.
@@ -68,26 +92,30 @@ impl World {
             albedo: bytemuck::zeroed_vec(len),
             rockiness: vec![0.0; len],
             drainage: vec![0.0; len],
+            moisture: vec![0.0; len],
+            water: Vec::new(),
         };
-        self.survey(Window::new(grid, first_col, first_row), cutoff, heights, &mut |tile, ground, conditions| {
-            let (mut cover, mut surface) = (zeros(ground[0].len()), vec![[ZERO; 4]; ground[0].len()]);
-            for material in 0..self.settings().materials.len() {
-                if self.painter.cover(material, conditions, &mut cover) {
-                    self.painter.paint(material, conditions, &cover, &mut surface);
+        patch.water =
+            self.survey(Window::new(grid, first_col, first_row), cutoff, heights, &mut |tile, ground, conditions| {
+                let (mut cover, mut surface) = (zeros(ground[0].len()), vec![[ZERO; 4]; ground[0].len()]);
+                for material in 0..self.settings().materials.len() {
+                    if self.painter.cover(material, conditions, &mut cover) {
+                        self.painter.paint(material, conditions, &cover, &mut surface);
+                    }
                 }
-            }
-            tile.for_each_vector(grid.cols, |vector, first, lanes| {
-                let (heights, drainage) = (ground[0][vector].as_array(), ground[3][vector].as_array());
-                let (x, z) = (ground[1][vector].as_array(), ground[2][vector].as_array());
-                let [red, green, blue, rockiness] = &surface[vector];
-                for lane in 0..lanes.min(LANES) {
-                    let at = first + lane;
-                    (patch.heights[at], patch.slopes[at]) = (heights[lane], [x[lane], z[lane]]);
-                    patch.albedo[at] = [red.as_array()[lane], green.as_array()[lane], blue.as_array()[lane]];
-                    (patch.rockiness[at], patch.drainage[at]) = (rockiness.as_array()[lane], drainage[lane]);
-                }
+                tile.for_each_vector(grid.cols, |vector, first, lanes| {
+                    let (heights, drainage) = (ground[0][vector].as_array(), ground[3][vector].as_array());
+                    let (x, z) = (ground[1][vector].as_array(), ground[2][vector].as_array());
+                    let [red, green, blue, rockiness] = &surface[vector];
+                    for lane in 0..lanes.min(LANES) {
+                        let at = first + lane;
+                        (patch.heights[at], patch.slopes[at]) = (heights[lane], [x[lane], z[lane]]);
+                        patch.albedo[at] = [red.as_array()[lane], green.as_array()[lane], blue.as_array()[lane]];
+                        (patch.rockiness[at], patch.drainage[at]) = (rockiness.as_array()[lane], drainage[lane]);
+                        patch.moisture[at] = conditions.moisture(vector).as_array()[lane];
+                    }
+                });
             });
-        });
         patch
     }
 
@@ -139,6 +167,24 @@ impl World {
         (0..weights.len()).fold(0, |most, index| if weights[index] > weights[most] { index } else { most })
     }
 
+    /// What the ground is like at a point.
+    pub fn surface_at(&self, x: f64, z: f64) -> Surface {
+        let (mut height, mut quantities) = (0.0, [0.0; 4]);
+        self.survey(
+            Window::new(&Grid::square(x, z, 1, POINT_SPACING), 0, 0),
+            0.0,
+            None,
+            &mut |_, ground, conditions| {
+                (height, quantities) = (ground[0][0].as_array()[0], conditions.of_first());
+            },
+        );
+        let [slope, drainage, temperature, moisture] = quantities;
+        let holds = |[low, high]: [f32; 2], value: f32| (low..=high).contains(&value);
+        let mut biomes = self.settings().biomes.iter();
+        let biome = biomes.rposition(|biome| holds(biome.temperature, temperature) && holds(biome.moisture, moisture));
+        Surface { height, slope, moisture, temperature, drainage, biome, material: self.material_at(x, z) }
+    }
+
     /// The unit normal at a point, from the heights a metre to each side.
     pub fn normal_at(&self, x: f64, z: f64) -> [f32; 3] {
         let (step, mut heights) = (POINT_SPACING, [0.0; 4]);
@@ -147,13 +193,20 @@ impl World {
         normal([(heights[1] - heights[0]) * per_metre, (heights[3] - heights[2]) * per_metre])
     }
 
-    fn survey(&self, window: Window, cutoff: f64, given: Option<&[f32]>, visit: Visitor) {
+    /// Returns the samples in or near a river or a lake.
+    fn survey(&self, window: Window, cutoff: f64, given: Option<&[f32]>, visit: Visitor) -> Vec<(usize, WaterSample)> {
         let Grid { cols, rows, spacing, .. } = window.grid;
         let (apron, stride) = (window.with_apron(), cols + 2);
         // The last strip reads past the last column.
         let mut heights = vec![0.0; apron.grid.len() + LANES];
-        let mut drainage = heights.clone();
-        self.ground(apron, cutoff, &mut heights, Some(&mut drainage));
+        let (mut drainage, mut riverside, mut water) = (heights.clone(), heights.clone(), Vec::new());
+        self.ground(apron, cutoff, &mut heights, Some(&mut drainage), Some(&mut water));
+        water.retain_mut(|(index, sample)| {
+            riverside[*index] = sample.riverside;
+            let (col, row) = ((*index % stride).wrapping_sub(1), (*index / stride).wrapping_sub(1));
+            *index = row.wrapping_mul(cols).wrapping_add(col);
+            col < cols && row < rows
+        });
         for row in 0..if given.is_some() { rows } else { 0 } {
             let given = &given.unwrap_or_default()[row * cols..][..cols];
             heights[(row + 1) * stride + 1..][..cols].copy_from_slice(given);
@@ -169,8 +222,15 @@ impl World {
             };
             let mut wetness = batch.load(&drainage[center..], stride);
             wetness.iter_mut().for_each(|wetness| *wetness = clamp(*wetness + 0.5, 0.0, 1.0));
-            let ground = [batch.load(&heights[center..], stride), slope(1), slope(stride), wetness];
+            let ground = [
+                batch.load(&heights[center..], stride),
+                slope(1),
+                slope(stride),
+                wetness,
+                batch.load(&riverside[center..], stride),
+            ];
             visit(tile, &ground, &self.painter.conditions(batch, cutoff, ground.clone()));
         });
+        water
     }
 }

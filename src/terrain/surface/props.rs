@@ -2,12 +2,15 @@
 
 use crate::terrain::grid::Grid;
 use crate::terrain::noise::hash::{derive, unit};
+use crate::terrain::noise::lanes::splat;
 use crate::terrain::salt::Salt;
 use crate::terrain::settings::PropKind;
 use crate::terrain::world::World;
 
 /// The side of a cell, in metres.
 const CELL: f64 = 8.0;
+/// Metres that a prop keeps from a river or a lake.
+const SHORE: f32 = 1.0;
 /// Cells along a side of the blocks that a large area is worked through in.
 const BLOCK: usize = 128;
 
@@ -52,10 +55,13 @@ impl World {
             }
         }
         props.retain(|prop| (x..x + extent).contains(&prop.x) && (z..z + extent).contains(&prop.z));
+        let places: Vec<_> = props.iter().map(|prop| [prop.x, prop.z]).collect();
         let mut heights = vec![0.0; props.len()];
-        self.heights_in_order(&props.iter().map(|prop| [prop.x, prop.z]).collect::<Vec<_>>(), &mut heights);
+        self.sample_in_order(&places, &mut heights, |channel, ground| {
+            channel.edge.below(splat(SHORE)).select(splat(f32::MIN), ground)
+        });
         props.iter_mut().zip(heights).for_each(|(prop, height)| prop.y = height);
-        props.retain(|prop| self.sea_level().is_none_or(|sea| prop.y > sea));
+        props.retain(|prop| prop.y > self.sea_level().unwrap_or(f32::MIN));
         props
     }
 

@@ -11,7 +11,7 @@ use crate::formats::export::{Options, Plan, Sink, export_from};
 use crate::formats::import;
 use crate::runtime::web::report_panics;
 use crate::terrain::products::{Channels, PropRecord, Region, Samples};
-use crate::terrain::{Prop, Settings};
+use crate::terrain::{Prop, Reach, Settings};
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,9 +20,9 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "unknown")]
     pub type ExportHost;
 
-    /// Resolves to an `ArrayBuffer` for each of `channels`, or with no channels to buffers of props.
+    /// Resolves to an `ArrayBuffer` for each of the channels in `what`, or to buffers of `props` or `rivers`.
     #[wasm_bindgen(method)]
-    fn sample(host: &ExportHost, region: Vec<f64>, channels: u8) -> Promise;
+    fn sample(host: &ExportHost, region: Vec<f64>, what: JsValue) -> Promise;
 
     /// `bytes` is a view of wasm memory, valid only during the call.
     #[wasm_bindgen(method)]
@@ -33,8 +33,8 @@ extern "C" {
 }
 
 impl ExportHost {
-    fn buffers(&self, region: Region, channels: Channels) -> Pending<'_, Array> {
-        let buffers = JsFuture::from(self.sample(region.to_numbers(), channels.0));
+    fn buffers(&self, region: Vec<f64>, what: impl Into<JsValue>) -> Pending<'_, Array> {
+        let buffers = JsFuture::from(self.sample(region, what.into()));
         // Whoever rejects has the reason, and reports it.
         Box::pin(async { buffers.await.map(Array::unchecked_from_js).map_err(|_| io::Error::other("stopped").into()) })
     }
@@ -42,26 +42,30 @@ impl ExportHost {
 
 impl Sampler for ExportHost {
     fn start(&self, region: Region, channels: Channels) -> Pending<'_, Samples> {
-        let buffers = self.buffers(region, channels);
+        let buffers = self.buffers(region.to_numbers(), channels.0);
         Box::pin(async move {
             let buffers = buffers.await?;
             let take =
                 |channel| if channels.has(channel) { Float32Array::new(&buffers.shift()).to_vec() } else { Vec::new() };
-            let [heights, _, normals, colors, weights, _] = Channels::ARRAYS.map(take);
-            Ok(Samples { heights, normals, colors, weights })
+            Ok(Channels::ARRAYS.map(take).into())
         })
     }
 
     fn props(&self, region: Region) -> Pending<'_, Vec<Prop>> {
         Box::pin(async move {
             let mut props = Vec::new();
-            for buffer in self.buffers(region, Channels(0)).await? {
+            for buffer in self.buffers(region.to_numbers(), "props").await? {
                 let numbers = Float64Array::new(&buffer).to_vec();
                 props
                     .extend(bytemuck::cast_slice::<f64, PropRecord>(&numbers).iter().map(|&record| Prop::from(record)));
             }
             Ok(props)
         })
+    }
+
+    fn rivers(&self, square: [f64; 3]) -> Pending<'_, Vec<Reach>> {
+        let buffers = self.buffers(square.into(), "rivers");
+        Box::pin(async { Ok(Reach::from_numbers(&Float64Array::new(&buffers.await?.get(0)).to_vec())) })
     }
 }
 

@@ -166,7 +166,7 @@ impl Viewer {
         .into()
     }
 
-    /// The point of ground or sea under a place in the box, as `[x, y, z]`.
+    /// The point of ground or water under a place in the box, as `[x, y, z]`.
     pub fn pick(&self, x: f64, y: f64) -> Option<Vec<f64>> {
         let (world, frustum, size) = self.shown_view()?;
         let ray = frustum.ray(DVec2::new(x / size.x * 2.0 - 1.0, 1.0 - y / size.y * 2.0));

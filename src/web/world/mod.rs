@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::runtime::{Pool, Shared};
 use crate::terrain::products::RequestError;
-use crate::terrain::{Placement, Raster, World};
+use crate::terrain::{Placement, Raster, Surface, WaterAt, World};
 use crate::web::page;
 
 /// A world, and the pool that computes its requests.
@@ -78,12 +78,6 @@ impl WorldCore {
         self.world().placements().zip(self.world().rasters()).map(describe).collect()
     }
 
-    /// The sRGB bytes of shallow water, then those of deep water.
-    #[wasm_bindgen(js_name = waterColors)]
-    pub fn water_colors(&self) -> Vec<u8> {
-        [self.world().settings().water.shallow.0, self.world().settings().water.deep.0].concat()
-    }
-
     /// The height of the sea, if there is one.
     #[wasm_bindgen(js_name = seaLevel)]
     pub fn sea_level(&self) -> Option<f32> {
@@ -122,6 +116,37 @@ impl WorldCore {
         Ok(self.world().normal_at(x, z).to_vec())
     }
 
+    /// The height of the ground or the water on it.
+    #[wasm_bindgen(js_name = floorAt)]
+    pub fn floor_at(&self, x: f64, z: f64) -> f32 {
+        self.world().floor_at(x, z)
+    }
+
+    /// The water over a point: its kind's number, level, depth, and flow east and south.
+    #[wasm_bindgen(js_name = waterAt)]
+    pub fn water_at(&self, x: f64, z: f64) -> Result<Option<Vec<f32>>, RequestError> {
+        check_point(x, z)?;
+        let numbers =
+            |WaterAt { kind, level, depth, flow }| vec![f32::from(kind as u8), level, depth, flow[0], flow[1]];
+        Ok(self.world().water_at(x, z).map(numbers))
+    }
+
+    /// The fields of a `Surface` in order, with -1 for no biome.
+    #[wasm_bindgen(js_name = surfaceAt)]
+    pub fn surface_at(&self, x: f64, z: f64) -> Result<Vec<f32>, RequestError> {
+        check_point(x, z)?;
+        let Surface { height, slope, moisture, temperature, drainage, biome, material } = self.world().surface_at(x, z);
+        Ok(vec![
+            height,
+            slope,
+            moisture,
+            temperature,
+            drainage,
+            biome.map_or(-1.0, |index| index as f32),
+            material as f32,
+        ])
+    }
+
     /// The index of the strongest material.
     #[wasm_bindgen(js_name = materialAt)]
     pub fn material_at(&self, x: f64, z: f64) -> Result<usize, RequestError> {
@@ -134,7 +159,7 @@ impl WorldCore {
     pub fn scenic_view(&self) -> Vec<f64> {
         let view = self.world().scenic_view();
         let [x, y, z] = view.position;
-        vec![x, y, z, y - f64::from(self.world().surface_at(x, z)), view.heading, view.pitch]
+        vec![x, y, z, y - f64::from(self.world().floor_at(x, z)), view.heading, view.pitch]
     }
 
     /// Where a ray, given as origin and direction, meets the ground: x, y, z.

@@ -9,7 +9,9 @@ use wasm_bindgen::prelude::*;
 
 use super::WorldCore;
 use crate::runtime::{Buffer, Delivery, JobControl, JobError, JobOptions, Priority};
-use crate::terrain::products::{Channels, HeightmapJob, MeshJob, Part, PropRecord, PropsJob, Region, RequestError};
+use crate::terrain::products::{
+    Channels, HeightmapJob, MeshJob, Part, PropRecord, PropsJob, Query, QueryJob, Region, RequestError, SiteSearch,
+};
 use crate::terrain::route::{Route, RouteJob};
 use crate::terrain::scenic;
 
@@ -89,7 +91,7 @@ impl WorldCore {
     pub fn sample(
         &self,
         region: &[f64],
-        channels: u8,
+        channels: u16,
         heights: Option<Float32Array>,
         priority: &str,
         callback: Function,
@@ -167,6 +169,35 @@ impl WorldCore {
         Ok(Request(vec![control]))
     }
 
+    /// Lists the rivers of a square. The value holds an `ArrayBuffer` of what `Reach::to_numbers` writes.
+    pub fn rivers(&self, x: f64, z: f64, extent: f64, priority: &str, callback: Function) -> Result<Request, JsValue> {
+        self.world().settings().check_rivers(x, z, extent)?;
+        self.query(Query::Rivers([x, z, extent]), priority, callback)
+    }
+
+    /// Finds flat places, given the numbers of a `SiteSearch` in order. The value holds an `ArrayBuffer` of doubles.
+    pub fn find(&self, numbers: &[f64], priority: &str, callback: Function) -> Result<Request, JsValue> {
+        let &[x, z, within, radius, max_slope, low, high, near_water, count] = numbers else { unreachable!() };
+        RequestError::unless(count.fract() == 0.0, "count", count, "a whole number from 1 to 1000")?;
+        let search = SiteSearch {
+            near: [x, z],
+            within,
+            radius,
+            max_slope,
+            height: [low, high],
+            near_water,
+            count: count as usize,
+        };
+        search.check()?;
+        self.query(Query::Sites(search), priority, callback)
+    }
+
+    /// Makes the water's mesh. The value holds an `ArrayBuffer` each for positions, flow and indices.
+    #[wasm_bindgen(js_name = waterMesh)]
+    pub fn water_mesh(&self, region: &[f64], priority: &str, callback: Function) -> Result<Request, JsValue> {
+        self.query(Query::WaterMesh(Region::from_js(region)), priority, callback)
+    }
+
     /// Searches for the scenic view, after which `scenicView` returns at once.
     #[wasm_bindgen(js_name = findScenicView)]
     pub fn find_scenic_view(&self, callback: Function) -> Request {
@@ -177,6 +208,14 @@ impl WorldCore {
 }
 
 impl WorldCore {
+    fn query(&self, query: Query, priority: &str, callback: Function) -> Result<Request, JsValue> {
+        let listener = Listener::new(callback, 1);
+        let arrive = move |found: Result<Vec<Buffer>, _>| {
+            listener.arrive(0, found.map(|buffers| buffers.into_iter().map(Buffer::into_js).collect::<Array>().into()));
+        };
+        Ok(Request(vec![self.pool.run_then(QueryJob(self.shared.id(), query), options(priority)?, arrive)]))
+    }
+
     fn part(&self, region: Region, rows: &Range<usize>, channels: Channels) -> Part {
         Part { world: self.shared.id(), region, rows: [rows.start, rows.end], channels, given: None }
     }

@@ -33,7 +33,7 @@ export function travellers({ store, notices }: Form): HTMLElement[] {
       const [angle, reach] = [Math.random() * 2 * Math.PI, Math.sqrt(Math.random()) * radius];
       return { x: center.x + Math.cos(angle) * reach, z: center.z + Math.sin(angle) * reach };
     });
-    return spots.find(({ x, z }) => world.heightAt(x, z) > (world.seaLevel ?? -Infinity)) ?? center;
+    return spots.find(({ x, z }) => !world.waterAt(x, z)) ?? center;
   }
 
   /** Each walks to a spot near `goal`, and plants a flag there. */

@@ -89,7 +89,7 @@ export function overview(world: World, center: Point, extent: number, heading = 
   return {
     x: center.x - Math.sin(radians(heading)) * back,
     z: center.z + Math.cos(radians(heading)) * back,
-    y: Math.max(world.heightAt(center.x, center.z), world.seaLevel ?? -Infinity) + up,
+    y: (world.waterAt(center.x, center.z)?.level ?? world.heightAt(center.x, center.z)) + up,
     heading,
     pitch: -46,
   };

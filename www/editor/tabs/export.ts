@@ -60,8 +60,14 @@ const FORMATS: [ExportFormat, string][] = [
   ['normal', 'Normal map'],
   ['splat', 'Splat maps'],
   ['props', 'Trees and rocks'],
+  ['map', 'Shaded map'],
+  ['water', 'Water depth'],
+  ['flow', 'Flow map'],
+  ['slope', 'Slope map'],
+  ['moisture', 'Moisture map'],
+  ['rivers', 'Rivers · GeoJSON'],
 ];
-const MAPS: MapFormat[] = ['color', 'normal', 'splat', 'props'];
+const MAPS: MapFormat[] = ['color', 'normal', 'splat', 'props', 'map', 'water', 'flow', 'slope', 'moisture', 'rivers'];
 const TILES = [1, 2, 3, 4, 6, 8];
 
 const WIDTH = { type: 'number', minimum: 16, maximum: 262_144, description: 'The side of the region, in metres.' };

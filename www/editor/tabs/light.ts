@@ -1,4 +1,4 @@
-// Sun, sky and sea.
+// Sun and sky.
 import { type Option, segmented } from '../ui/controls.ts';
 import type { Form } from '../ui/form.ts';
 import { section } from '../ui/sections.ts';
@@ -17,13 +17,5 @@ export function lightTab(form: Form): HTMLElement[] {
     get: () => String(time.get()),
     set: (hour) => time.set(Number(hour)),
   });
-  return [
-    section('Sun and sky', hours, ...form.fields('light')),
-    section(
-      'Water',
-      form.field('water.enabled', 'Sea'),
-      form.field('seaLevel'),
-      ...form.fields('water', form.otherKeys('water', ['enabled'])),
-    ),
-  ];
+  return [section('Sun and sky', hours, ...form.fields('light'))];
 }

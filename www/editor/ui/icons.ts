@@ -30,6 +30,8 @@ export const ICONS = {
   trash: 'M4.5 7h15M9.5 7V4.5h5V7M6.5 7l.8 12.5h9.4l.8-12.5',
   undo: 'M8.5 5L4 9.5 8.5 14M4 9.5h10.8a4.8 4.8 0 0 1 0 9.6H12',
   up: 'M12 19V5M6.5 10.5L12 5l5.5 5.5',
+  waves:
+    'M3 7q2.25-2.5 4.5 0t4.5 0 4.5 0 4.5 0M3 12q2.25-2.5 4.5 0t4.5 0 4.5 0 4.5 0M3 17q2.25-2.5 4.5 0t4.5 0 4.5 0 4.5 0',
 };
 
 export type IconName = keyof typeof ICONS;

@@ -20,6 +20,7 @@ export interface Schema {
 const UNITS: [RegExp, string][] = [
   [/°C per kilometre/, '°C/km'],
   [/in °C/, '°C'],
+  [/square kilometres/, 'km²'],
   [/in degrees/, '°'],
   [/^The hour/, 'h'],
   [/^Metres|(, in|many) metres|x and z in metres/, 'm'],
