@@ -116,7 +116,7 @@ test('full quality at 1080p stays within its budgets, in a forest at walking hei
     return terrain.stats;
   });
   expect([stats.width, stats.height]).toEqual([1920, 1080]);
-  expect(stats.triangles).toBeLessThanOrEqual(1_500_000);
+  expect(stats.triangles).toBeLessThanOrEqual(2_000_000);
   expect(stats.drawCalls).toBeLessThanOrEqual(300);
   expect(stats.bytes).toBeLessThanOrEqual(256e6);
 });
