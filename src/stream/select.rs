@@ -104,6 +104,11 @@ impl<T> Selection<T> {
         self.coarse.iter().all(|want| want.key.level < ROOT_LEVEL)
     }
 
+    /// Whether a chunk in view is missing or has failed.
+    pub fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
     /// Whether the draws show the relief of the whole view, if coarsely.
     pub fn is_recognisable(&self) -> bool {
         self.coarse.is_empty()

@@ -105,7 +105,7 @@ impl FramePlanner {
         let is_free = gpu.in_flight < self.profile.frames_in_flight
             && (!gpu.is_drawing || was_dirty && self.last.is_some_and(|last| last.is_sliced));
         // A view of the sky alone waits for no chunk.
-        let has_begun = cache.bytes() > 0 || selection.is_recognisable();
+        let has_begun = cache.bytes() > 0 || !selection.has_gaps();
         let frame = (is_free && has_begun && self.is_due(&selection, grade, now_ms)).then(|| {
             let is_timed = self.is_dirty && !self.motion.has_leapt && self.options.quality == Quality::Auto;
             let pace = if grade != moving {

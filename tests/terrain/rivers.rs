@@ -231,10 +231,10 @@ fn little_of_alpine_lies_in_hollows() {
 /// The middle of the widest river near the origin, and the point after it.
 fn on_a_river(world: &World, is_wanted: impl Fn(&RiverPoint) -> bool) -> [RiverPoint; 2] {
     let reaches = world.rivers(-20_000.0, -20_000.0, 40_000.0).unwrap();
-    let middles = reaches.iter().map(|reach| [0, 1].map(|next| reach.points[(reach.points.len() - 1) / 2 + next]));
+    let mut middles = reaches.iter().map(|reach| [0, 1].map(|next| reach.points[(reach.points.len() - 1) / 2 + next]));
     let is_river =
         |point: &RiverPoint| world.water_at(point.x, point.z).is_some_and(|water| water.kind == WaterKind::River);
-    middles.filter(|[point, next]| is_wanted(point) && is_river(point) && point.y - next.y < 0.2).next().unwrap()
+    middles.find(|[point, next]| is_wanted(point) && is_river(point) && point.y - next.y < 0.2).unwrap()
 }
 
 #[wasm_bindgen_test(unsupported = test)]
