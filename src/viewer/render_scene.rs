@@ -8,6 +8,8 @@ use crate::terrain::World;
 
 /// Water of less than this many chunks is not worth drawing the land again for.
 const LEAST_MIRROR: f32 = 0.05;
+/// A reflection has the detail of a view from at least this many metres up, which leaves out the two finest levels.
+const MIRROR_CLEARANCE: f64 = 200.0;
 
 /// One frame, for a renderer whose textures are of type `T`.
 pub struct RenderScene<T> {
@@ -67,7 +69,8 @@ impl<T> RenderScene<T> {
         let Some(features) = self.features.reflection() else { return self };
         let Some(level) = self.largest_mirror() else { return self };
         // The same ground from coarser levels, which are resident because the finer ones are.
-        let coarse = LodView { range: self.view.range.min(1.5), ..self.view };
+        let clearance = self.view.clearance.max(MIRROR_CLEARANCE);
+        let coarse = LodView { range: self.view.range.min(1.5), clearance, ..self.view };
         let mut draws = Selection::new(cache, &coarse).draws;
         draws.iter_mut().for_each(|draw| draw.skirt = 0.0);
         // Waves blur a reflection, so it needs few pixels.
