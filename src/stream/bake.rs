@@ -19,7 +19,7 @@ pub fn light_direction(world: &World) -> [f32; 3] {
 
 /// What chunks are baked with besides the ground: the light, and the colours of rivers and lakes.
 pub(super) fn baked_look(world: &World) -> impl PartialEq + use<> {
-    let (water, has_rivers) = (&world.settings().water, world.settings().rivers.spacing > 0.0);
+    let (water, has_rivers) = (&world.settings().water, world.settings().rivers.cell().is_some());
     (light_direction(world), has_rivers.then_some((water.shallow, water.deep, water.clarity)))
 }
 

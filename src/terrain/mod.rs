@@ -9,6 +9,7 @@ mod field;
 mod grid;
 mod noise;
 pub mod products;
+mod queue;
 pub(crate) mod raster;
 #[cfg(feature = "runtime")]
 mod resource;

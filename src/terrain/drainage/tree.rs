@@ -1,12 +1,10 @@
 //! The rivers within one province: who flows to whom, with what catchment, and at what level.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::cache::Surveyor;
 use super::graph::{DIRECTIONS, step};
 use super::{Cell, Network, RUNOFF};
 use crate::terrain::noise::hash::{derive, unit};
+use crate::terrain::queue::CostQueue;
 
 /// Rise over run of the gentlest river.
 const LEAST_GRADIENT: f32 = 0.0004;
@@ -159,14 +157,11 @@ impl<'a> Tree<'a> {
             height * height * (0.04 + luck * luck * luck + [0.5, 0.1, 0.0][inside as usize])
         };
         let mut costs: Vec<f32> = self.nodes.iter().map(|node| if node.is_fixed { 0.0 } else { f32::MAX }).collect();
-        // The bits of positive floats sort as the floats do.
-        let entry = |cost: f32, index: usize| Reverse(u64::from(cost.to_bits()) << 32 | index as u64);
-        let mut open: BinaryHeap<_> =
-            (0..costs.len()).filter(|&at| costs[at] == 0.0).map(|at| entry(0.0, at)).collect();
+        let mut open: CostQueue = (0..costs.len()).filter(|&at| costs[at] == 0.0).map(|at| (0.0, at as u32)).collect();
         let mut downs = vec![None; costs.len()];
-        while let Some(Reverse(next)) = open.pop() {
-            let here = next as u32 as usize;
-            if Reverse(next) != entry(costs[here], here) {
+        while let Some((cost, here)) = open.pop() {
+            let here = here as usize;
+            if cost != costs[here] {
                 continue;
             }
             self.order.push(here);
@@ -174,7 +169,7 @@ impl<'a> Tree<'a> {
                 let cost = costs[here] + toll(&self.nodes[to]);
                 if cost < costs[to] {
                     (costs[to], downs[to]) = (cost, Some(here));
-                    open.push(entry(cost, to));
+                    open.push(cost, to as u32);
                 }
             }
         }

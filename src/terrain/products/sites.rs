@@ -1,11 +1,9 @@
 //! Finding flat, dry places: a coarse survey ranks the candidates, and each is then checked in full detail.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use serde::{Deserialize, Serialize};
 
 use super::RequestError;
+use crate::terrain::queue::CostQueue;
 use crate::terrain::{Grid, World, sin_cos_degrees};
 
 /// Samples along a side of the survey, at most.
@@ -141,14 +139,13 @@ impl World {
         };
         let rank = |at: usize| {
             let cost = survey.grade(at) / (steepest + 1e-9) + length(survey.offset(at)) / (within + 1.0);
-            // The bits of positive floats sort as the floats do.
-            Reverse(u64::from((cost as f32).to_bits()) << 32 | at as u64)
+            (cost as f32, at as u32)
         };
-        let mut candidates: BinaryHeap<_> = survey.within(within).filter(promises).map(rank).collect();
+        let mut candidates: CostQueue = survey.within(within).filter(promises).map(rank).collect();
 
         let (mut found, mut tries) = (Vec::<[f64; 3]>::new(), 1000 + TRIES_FOR_EACH * count);
-        while let Some(Reverse(entry)) = candidates.pop().filter(|_| found.len() < count && tries > 0) {
-            let [east, south] = survey.offset(entry as u32 as usize);
+        while let Some((_, at)) = candidates.pop().filter(|_| found.len() < count && tries > 0) {
+            let [east, south] = survey.offset(at as usize);
             let [x, z] = [near[0] + east, near[1] + south];
             if found.iter().any(|other| length([other[0] - x, other[2] - z]) < 2.0 * radius) {
                 continue;

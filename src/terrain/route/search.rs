@@ -2,8 +2,7 @@
 
 use super::MAX_GRADE;
 use super::lattice::{Ground, Lattice, Spot};
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use crate::terrain::queue::CostQueue;
 
 /// A grade of 30% costs about twice the level, and one of 100% thirteen times.
 const GRADE_COST: f32 = 12.0;
@@ -17,15 +16,15 @@ pub(super) fn effort(run: f32, rise: f32) -> f32 {
 
 pub(super) struct Search<'w> {
     pub lattice: Lattice<'w>,
-    /// Estimate, column and row packed in one integer: the bits of positive floats sort as the floats do.
-    open: BinaryHeap<Reverse<u64>>,
+    /// Spots by their estimate, each as a column over a row.
+    open: CostQueue,
     /// What a step onto an obstacle other than open water is multiplied by; infinite where it cannot be taken.
     obstacle_cost: f32,
 }
 
 impl<'w> Search<'w> {
     pub fn new(lattice: Lattice<'w>, start: Spot, obstacle_cost: f32) -> Self {
-        let mut search = Self { lattice, open: BinaryHeap::new(), obstacle_cost };
+        let mut search = Self { lattice, open: CostQueue::default(), obstacle_cost };
         if let Some(cell) = search.lattice.cell(start) {
             cell.cost = 0.0;
             search.enqueue(start, 0.0);
@@ -36,7 +35,7 @@ impl<'w> Search<'w> {
     /// Closes the most promising spot and returns it with its cost, or `None` when nothing is left to try.
     pub fn expand(&mut self, remaining: &dyn Fn(Spot) -> f32) -> Option<(Spot, f32)> {
         let (spot, here) = loop {
-            let spot = unpack(self.open.pop()?);
+            let spot = unpack(self.open.pop()?.1);
             let cell = self.lattice.cell(spot)?;
             if !std::mem::replace(&mut cell.closed, true) {
                 break (spot, *cell);
@@ -69,7 +68,7 @@ impl<'w> Search<'w> {
 
     /// Orders the open spots by a new estimate.
     pub fn rerank(&mut self, remaining: &dyn Fn(Spot) -> f32) {
-        for spot in std::mem::take(&mut self.open).into_vec().into_iter().map(unpack) {
+        for spot in std::mem::take(&mut self.open).into_items().map(unpack) {
             if let Some(cell) = self.lattice.known(spot).filter(|cell| !cell.closed) {
                 self.enqueue(spot, cell.cost + remaining(spot));
             }
@@ -88,10 +87,10 @@ impl<'w> Search<'w> {
     }
 
     fn enqueue(&mut self, [col, row]: Spot, estimate: f32) {
-        self.open.push(Reverse(u64::from(estimate.to_bits()) << 32 | (col as u64) << 16 | row as u64));
+        self.open.push(estimate, (col as u32) << 16 | row as u32);
     }
 }
 
-fn unpack(Reverse(entry): Reverse<u64>) -> Spot {
+fn unpack(entry: u32) -> Spot {
     [i32::from((entry >> 16) as u16), i32::from(entry as u16)]
 }
