@@ -1,6 +1,6 @@
 //! The stored promise: the same settings give the same bits on every platform and in every release.
 //!
-//! A line of `fixtures/version-1.jsonl` is never edited. Retuning a preset changes only its entry in `PRESET_HASHES`.
+//! A line of a `fixtures/version-*.jsonl` is never edited. Retuning a preset changes only its entry in `PRESET_HASHES`.
 
 use endless_terrain::terrain::{Grid, World};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -8,7 +8,7 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::{coarse_heights, presets, world};
 
 /// Each line holds the hashes of the heights and of the surface, then fully expanded settings.
-const VERSION_1: &str = include_str!("fixtures/version-1.jsonl");
+const STORED: [&str; 2] = [include_str!("fixtures/version-1.jsonl"), include_str!("fixtures/version-2.jsonl")];
 
 /// Of the heights with seed 7. `tests/browser/heights.spec.js` holds the built package to the same ones.
 const PRESET_HASHES: &str = include_str!("fixtures/preset-hashes.json");
@@ -45,9 +45,9 @@ fn presets_give_their_frozen_heights() {
 }
 
 #[wasm_bindgen_test(unsupported = test)]
-fn version_1_files_give_the_ground_that_they_always_did() {
-    assert!(VERSION_1.lines().count() >= 7);
-    for (index, line) in VERSION_1.lines().enumerate() {
+fn stored_files_give_the_ground_that_they_always_did() {
+    assert!(STORED[0].lines().count() >= 7 && STORED[1].lines().count() >= 3);
+    for (index, line) in STORED.into_iter().flat_map(str::lines).enumerate() {
         let start = line.find('{').unwrap();
         let world = world(&line[start..line.len() - 1]);
         assert_eq!(format!("[{},{},", height_hash(&world), surface_hash(&world)), line[..start], "line {}", index + 1);

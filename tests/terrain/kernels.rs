@@ -4,7 +4,9 @@ use endless_terrain::terrain::{Grid, Settings, World};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::reference::Reference;
-use crate::{BASES, FRACTALS, bits, heights, largest, largest_difference, layer, points, presets, world};
+use crate::{
+    BASES, FRACTALS, assert_no_step, bits, heights, largest, largest_difference, layer, points, presets, world,
+};
 
 /// Each base with each fractal, warped and not.
 fn recipes() -> Vec<(String, World)> {
@@ -145,15 +147,7 @@ fn the_ground_is_as_smooth_at_a_billion_metres_as_at_the_origin() {
 #[wasm_bindgen_test(unsupported = test)]
 fn no_base_or_preset_has_a_step_in_it() {
     for (name, world) in every_world().filter(|(name, _)| !name.contains("noise") || name.contains("fbm")) {
-        // A slope shrinks with the spacing and a step does not, so close in on the steepest place.
-        let (mut x, mut spacing, mut rise) = (0.0, if name.contains("noise") { 0.5 } else { 6.0 }, 0.0);
-        for cols in [6000, 33, 33, 33] {
-            let line = heights(&world, &Grid { x, z: 1234.0, cols, rows: 1, spacing });
-            let bend = |at: &usize| (line[at - 1] - 2.0 * line[*at] + line[at + 1]).abs();
-            let at = (1..cols - 1).max_by(|a, b| bend(a).total_cmp(&bend(b))).unwrap();
-            (x, spacing, rise) = (x + (at - 1) as f64 * spacing, spacing / 16.0, bend(&at));
-        }
-        assert!(rise < 0.05, "{name} steps by {rise} m at {x}");
+        assert_no_step(&name, &world, 1234.0, if name.contains("noise") { 0.5 } else { 6.0 });
     }
 }
 

@@ -34,6 +34,18 @@ fn presets(seed: u32) -> impl Iterator<Item = (&'static str, World)> {
     PRESETS.into_iter().map(move |name| (name, World::new(Settings::from_preset(name, seed).unwrap()).unwrap()))
 }
 
+/// Searches 6,000 samples eastward. A slope shrinks with the spacing and a step does not, so it closes in on the sharpest bend.
+fn assert_no_step(name: &str, world: &World, z: f64, mut spacing: f64) {
+    let (mut x, mut rise) = (0.0, 0.0);
+    for cols in [6000, 33, 33, 33] {
+        let line = heights(world, &Grid { x, z, cols, rows: 1, spacing });
+        let bend = |at: &usize| (line[at - 1] - 2.0 * line[*at] + line[at + 1]).abs();
+        let at = (1..cols - 1).max_by(|a, b| bend(a).total_cmp(&bend(b))).unwrap();
+        (x, spacing, rise) = (x + (at - 1) as f64 * spacing, spacing / 16.0, bend(&at));
+    }
+    assert!(rise < 0.05, "{name} steps by {rise} m at {x}, {z}");
+}
+
 fn heights(world: &World, grid: &Grid) -> Vec<f32> {
     coarse_heights(world, grid, 0.0)
 }

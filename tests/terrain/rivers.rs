@@ -7,7 +7,7 @@ use endless_terrain::terrain::products::{Region, SiteSearch};
 use endless_terrain::terrain::{Grid, Reach, RiverPoint, WaterKind, World, route};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-use crate::{coarse_heights, world};
+use crate::{assert_no_step, coarse_heights, world};
 
 const WITH_RIVERS: [&str; 4] = ["alpine", "canyon", "fjords", "islands"];
 /// Metres by which two ways to the same level may differ through rounding.
@@ -301,4 +301,14 @@ fn found_places_are_flat_dry_apart_and_near_water() {
     }
     assert!(world.find(&SiteSearch { height: [9000.0, 9999.0], ..search }).unwrap().is_empty());
     assert!(world.find(&SiteSearch { radius: -1.0, ..search }).unwrap_err().to_string().starts_with("radius is -1"));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn gullies_leave_no_step_where_a_valley_side_meets_the_upland() {
+    for preset in ["fjords", "canyon"] {
+        let world = world(&format!(r#"{{"preset": "{preset}", "seed": 3}}"#));
+        for z in [0.0, 2000.0, 4000.0, 6000.0] {
+            assert_no_step(preset, &world, z, 12.0);
+        }
+    }
 }

@@ -238,8 +238,12 @@ fn course(tree: &Tree, index: usize) -> Course {
         let line = |from: usize, by: usize| distance_to_segment(node.at, at(ring[from]), at(ring[(from + by) % 8]));
         let room =
             (0..8).map(|from| line(from, 1)).chain((0..4).map(|from| line(from * 2, 2))).fold(clearance, f32::min);
-        let size = (0.3 + 0.2 * node.catchment.sqrt()).min(1.0) * (0.4 + 0.6 * node.chance(Chance::LakeWidth));
-        (WIDEST_FLOOR * cell * size).min(room * 0.42).max(half_width * 1.5)
+        let most = (WIDEST_FLOOR * cell * (0.3 + 0.2 * node.catchment.sqrt()).min(1.0)).min(room * 0.42);
+        // A long lake has basins and narrows in turn, and tapers to its head.
+        let is_head = node.shares_lake && !node.main.is_some_and(|main| tree.nodes[main].shares_lake);
+        let is_narrow = is_head || node.shares_lake && node.lake.is_some_and(|left| left % 2 == 1);
+        let luck = node.chance(Chance::LakeWidth);
+        (most * if is_narrow { 0.2 + 0.3 * luck } else { 0.7 + 0.3 * luck }).max(half_width * 1.5)
     });
     Course { along, length, clearance, freedom, half_width, floor, lake }
 }

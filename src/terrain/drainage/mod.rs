@@ -35,7 +35,7 @@ use super::salt::Salt;
 use super::settings::{Rivers, Settings};
 
 /// Nodes along a province's side. A new place needs up to four provinces, so this bounds the first query's time.
-const PROVINCE_SIDE: f64 = 20.0;
+const PROVINCE_SIDE: f64 = 18.0;
 /// A world that repeats within fewer has no room for rivers.
 const LEAST_SIDE: f64 = 3.0;
 /// How far a node lies from the middle of its cell at most, in cells. With more, links could cross.

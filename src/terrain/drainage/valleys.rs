@@ -120,10 +120,10 @@ impl Network {
                     // Spurs and hollows in the sides keep the ridges from being straight.
                     let run = sums.nearest * per_side * (ONE + (ONE - shore) * (ONE - sums.nearest) * 0.7);
                     let [away, up] = [per_side * per_reach, 1.0].map(|scale| splat(scale) / sums.steering);
-                    let is_rising = run.below(ONE) & ONE;
+                    // Gullies follow the slope, so it has to fade out at the top: a sudden end would leave a cliff.
+                    let rising = smoothstep((ONE - run.max(sums.nearest)) * 5.0).0;
                     side.value[index] = run.min(ONE);
-                    side.slope[index] =
-                        warp.slope(index, [sums.away[0] * away * is_rising, sums.away[1] * away * is_rising]);
+                    side.slope[index] = warp.slope(index, [sums.away[0] * away * rising, sums.away[1] * away * rising]);
                     uphill[index] = warp.slope(index, [sums.uphill[0] * up, sums.uphill[1] * up]);
                     channels.extend(water.finish(index, self.sea, &warp));
                 });

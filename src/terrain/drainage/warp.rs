@@ -7,7 +7,7 @@ use crate::terrain::Warp;
 use crate::terrain::field::Displacer;
 use crate::terrain::noise::batch::Batch;
 use crate::terrain::noise::hash::{corner, derive};
-use crate::terrain::noise::lanes::{Floats, LANES, Signal, Words, mix, smoothstep, splat, zeros};
+use crate::terrain::noise::lanes::{Floats, LANES, ONE, Signal, Words, ZERO, mix, smoothstep, splat, zeros};
 use crate::terrain::noise::lattice::Lattice;
 
 /// The noise's first octave in cells, and each octave's amplitude over its size.
@@ -65,8 +65,11 @@ impl LatticeWarp {
                     || lattice.lines(1 - axis, across.cell).map(|line| corner(line, Words::splat(0)).signed() * gain);
                 let (&mut (_, [from, to]), (share, rate)) =
                     (known.get_or_insert_with(|| (across.cell, heights())), smoothstep(across.fraction));
-                offsets[index] += mix(from, to, share);
-                slopes[index] += (to - from) * rate * lattice.frequency as f32;
+                // Between two like offsets a province's border would run straight, so there it bulges instead.
+                let bulge = (splat(amplitude * 0.8) - (to - from).abs()).max(ZERO) * 4.0;
+                let bulge = (from + to).above(ZERO).select(-bulge, bulge);
+                offsets[index] += mix(from, to, share) + bulge * share * (ONE - share);
+                slopes[index] += (to - from + bulge * (ONE - share * 2.0)) * rate * lattice.frequency as f32;
             });
         }
         moves[axis].value.iter_mut().zip(offsets).for_each(|(moved, offset)| *moved += offset * sign);
