@@ -8,6 +8,7 @@
 //! | `logic` | `logic` | logic tree, events, bridge, layers, lockstep |
 //! | `terrain` | `terrain` | world settings, noise, heights, meshes, routes |
 //! | `formats` | `formats` | heightmap and mesh files, in and out |
+//! | `assets` | `runtime` and `terrain` | the sky, trees and textures, made at load |
 //! | `stream` | `runtime` and `terrain` | which chunks to ask for, keep, draw and evict |
 //! | `sim` | `logic` and `terrain` | camera rigs, tours, travellers |
 //! | `viewer` | `logic` and `terrain` | what to stream and draw in each frame |
@@ -25,6 +26,9 @@ pub mod terrain;
 
 #[cfg(feature = "formats")]
 pub mod formats;
+
+#[cfg(all(feature = "runtime", feature = "terrain"))]
+pub mod assets;
 
 #[cfg(all(feature = "runtime", feature = "terrain"))]
 pub mod stream;

@@ -4,24 +4,59 @@
 // A whole-number matrix, so that a turned texture still wraps where the origins do.
 const mat2 TURN = mat2(4., 1., -1., 4.);
 
+// Three numbers from 0 to 1, by the hash of Jarzynski and Olano (2020).
+vec3 random(ivec3 seed) {
+    uvec3 bits = uvec3(seed) * 1664525u + 1013904223u;
+    bits += bits.yzx * bits.zxy;
+    bits ^= bits >> 16u;
+    bits += bits.yzx * bits.zxy;
+    return vec3(bits >> 8u) / 16777216.;
+}
+
+// From -1 to 1 each way within the shadow map.
+vec3 shadowPlace(vec3 at) {
+    return at * mat3(shadowAcross, shadowUp, shadowAlong) + shadowOffset;
+}
+
 // The far plane is at infinity.
 vec4 project(vec3 at) {
+#ifdef SHADOW
+    return vec4(shadowPlace(at), 1.);
+#else
     float depth = dot(at, forward);
     return vec4((vec2(dot(at, right), dot(at, up)) - shift * depth) / spread, depth - 2. * near, depth);
+#endif
+}
+
+// Through a place in the picture, one metre ahead.
+vec3 viewRay(vec2 place) {
+    return mat3(right, up, forward) * vec3(place * spread + shift, 1.);
+}
+
+// xyz: where to look a surface up in the shadow map, a little off it. w: how far that replaces the baked shadows.
+vec4 shadowLookup(vec3 at, vec3 normal) {
+    vec3 place = shadowPlace(at + (normal * 1.5 + sun) * shadowTexel * shadowReach * 1.6);
+    float inside = smoothstep(1., .88, max(abs(place.x), abs(place.y)));
+    return vec4(place * .5 + .5, inside * clamp(4. - 4. * length(at) / max(shadowReach, 1e-3), 0., 1.));
 }
 
 // How much of the sun's glow lies in a direction.
 float sunward(vec3 ray) {
-    float facing = dot(ray, sun) * .5 + .5;
+    float facing = dot(ray.xz, sunBearing) * .5 + .5;
     facing *= facing;
     facing *= facing;
     return facing * (.35 + facing * facing * facing * .65);
 }
 
+// At the horizon it has the colour of haze, so that the land fades into it.
 vec3 skyColor(vec3 ray) {
-    float thick = .13 / (.13 + max(ray.y, 0.));
-    thick *= .35 + .65 * thick;
-    return mix(zenith, horizon, thick) + glow * sunward(ray) * (.3 + .7 * thick);
+    const vec2 SIZE = vec2(SKY_COLUMNS, SKY_ROWS);
+    float rise = max(ray.y, 0.), toward = dot(ray.xz, sunBearing) * inversesqrt(dot(ray.xz, ray.xz) + 1e-6);
+    vec2 place = sqrt(vec2(max(.5 - .5 * toward, 0.), rise));
+    vec3 sky = textureLod(skyTable, (place * (SIZE - 1.) + .5) / SIZE, 0.).rgb * exposure;
+    // There is less air over a high camera.
+    sky /= 1. + rise * max(altitude - 2000., 0.) / 3000.;
+    return mix(sky, horizon + glow * sunward(ray), exp2(-rise * 45.));
 }
 
 // rgb: the sky and the sun's glint as water reflects them. a: the share that it reflects.
@@ -45,25 +80,57 @@ vec4 air(vec3 at) {
     return vec4(exp(-depth * vec3(.62, .86, 1.3)) * edge, sunward(at / reach));
 }
 
-// Over 0 where there is cloud, at a place on the map.
+// Over 0 where there is cloud, at a place on the map. Its standard deviation is about 1.
 float cloudiness(vec2 at, float blur) {
     vec2 uv = (at + farOrigin + drift) / 65536.;
-    float shape = textureLod(noiseTexture, uv, 1.).r * .7 + textureLod(noiseTexture, TURN * uv, blur + .5).r * .4 - .05;
-    return shape - .66 + cloudCover * .26;
+    vec2 aside = (at - clearing.xy) / clearing.z;
+    float cleared = max(1. - dot(aside, aside), 0.) * 3.5;
+    return textureLod(noiseTexture, uv, 1.).r * 4.6 + textureLod(noiseTexture, TURN * uv, blur).r * 6.6 - 5.6 + cloudCover - cleared;
 }
 
 float cloudShadow(vec3 at) {
-    vec2 above = at.xz + sun.xz / max(sun.y, .2) * (4000. - altitude - at.y);
-    return 1. - min(cloudCover * 9., .72) * smoothstep(.01, .08, cloudiness(above, 1.));
+    float below = cloudSheet - at.y;
+    float shape = cloudiness(at.xz + sun.xz / max(sun.y, .12) * below, 2.6);
+    return 1. - .8 * smoothstep(0., .6, shape) * clamp(below / cloudDepth * 3. + 1., 0., 1.);
+}
+
+// From 0 to about 2: how hard the wind blows at a place, in gusts that run downwind.
+float gust(vec2 at) {
+    vec2 phase = (at + nearOrigin) * (6.2831853 / 256.);
+    return wind * (.7 + .4 * sin(dot(phase, vec2(9., -4.)) - time * 1.3) + .25 * sin(dot(phase, vec2(19., 11.)) - time * 2.3));
 }
 
 // Light on a surface. `lit` is the share of the sun that it sees, and `open` the share of the sky.
 vec3 light(vec3 normal, float lit, float open) {
-    vec3 sky = mix(horizon, zenith, .62) * (.75 + .35 * normal.y);
-    vec3 bounce = sunlight * max(sun.y, 0.) * vec3(.13, .115, .085) * (1.15 - normal.y);
+    float sideways = dot(normal.xz, sunBearing) * .5 + .5;
+    vec3 sky = skylight * (.8 + .36 * normal.y) + max(glow, 0.) * sideways * sideways * .22;
+    // What hides the sky, be it a hillside or a crown, passes on some of the sun.
+    vec3 bounce = sunlight * max(sun.y + .08, 0.) * vec3(.15, .15, .09) * (1.25 - normal.y + max(.8 - open, 0.) * 7.);
     return sunlight * max(dot(normal, sun), 0.) * lit + (sky + bounce) * open;
 }
 
+// Under a low sun the nearer air lies in the shadow of the land, and is lit by the sky alone.
 vec3 throughAir(vec3 color, vec4 air) {
-    return mix(horizon + glow * air.a, color, air.rgb);
+    return mix(mix(horizon + glow * air.a, skylight, dusk * air.g), color, air.rgb);
+}
+
+// Linear light as the target holds it. A float target takes it as it is, and leaves the rest to the tone mapping pass.
+// Otherwise it gets a filmic curve and the display's gamma.
+vec3 encoded(vec3 color) {
+    color = max(color, 0.);
+#ifdef HDR
+    return color;
+#else
+    vec3 root = sqrt(color * (color * 2.7 + .36) / (color * (color * 2.6 + 1.25) + .5));
+    return root * (1.1 - .1 * root);
+#endif
+}
+
+// Roughly what multiplies such a colour, if the light is multiplied by `share`.
+float encodedShare(float share) {
+#ifdef HDR
+    return share;
+#else
+    return sqrt(share);
+#endif
 }

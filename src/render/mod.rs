@@ -3,14 +3,21 @@
 //! It draws for any [`Frustum`](crate::stream::Frustum), on a context that it does not own: it touches no canvas, and
 //! sets all the state that it relies on whenever it has been away.
 
+#[macro_use]
+mod glsl;
+
+mod assets;
+mod clouds;
 mod objects;
 mod pass;
+mod plants;
 mod presenter;
 mod program;
 mod props;
 mod renderer;
 mod sky;
 mod strokes;
+mod sum;
 mod target;
 mod terrain;
 mod tonemap;

@@ -29,13 +29,18 @@ pub enum Define {
     Plain,
     Near,
     Water,
+    /// It draws into the shadow map.
+    Shadow,
+    Night,
+    /// The chunk has its own shape all over, and need not read its parent.
+    Unmorphed,
 }
 
-const DEFINES: [&str; 6] = ["HDR", "RICH", "FACETS", "PLAIN", "NEAR", "WATER"];
+const DEFINES: [&str; 9] = ["HDR", "RICH", "FACETS", "PLAIN", "NEAR", "WATER", "SHADOW", "NIGHT", "UNMORPHED"];
 
 /// A source, and one bit for each [`Define`] that it is compiled with.
 #[derive(Clone, Copy)]
-pub struct Variant(&'static Source, u8);
+pub struct Variant(&'static Source, u16);
 
 impl Variant {
     pub fn of(source: &'static Source) -> Self {
@@ -43,7 +48,7 @@ impl Variant {
     }
 
     pub fn with(self, define: Define, is_defined: bool) -> Self {
-        Self(self.0, self.1 | u8::from(is_defined) << define as u8)
+        Self(self.0, self.1 | u16::from(is_defined) << define as u8)
     }
 
     pub fn styled(self, style: Style) -> Self {
@@ -137,14 +142,14 @@ impl Programs {
         let program = Owned::new(gl, gl.create_program(), Gl::delete_program);
         let defines = DEFINES.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
         let defines: String = defines.map(|(_, name)| format!("#define {name}\n")).collect();
-        let head = format!("#version 300 es\n{defines}{}{}", self.declarations, include_str!("frame.glsl"));
+        let head = format!("#version 300 es\n#define SHADER_NAME {}\n{defines}{}", source.name, self.declarations);
         let stages = [
-            (Gl::VERTEX_SHADER, "", source.vertex),
-            (Gl::FRAGMENT_SHADER, include_str!("output.glsl"), source.fragment),
+            (Gl::VERTEX_SHADER, "#define VARYING out\n", source.vertex),
+            (Gl::FRAGMENT_SHADER, glsl!("output.glsl"), source.fragment),
         ];
         let shaders = stages.map(|(kind, shared, parts)| {
             let shader = Owned::new(gl, gl.create_shader(kind), Gl::delete_shader);
-            gl.shader_source(&shader, &format!("{head}{shared}{}", parts.concat()));
+            gl.shader_source(&shader, &format!("{head}{}{shared}{}", glsl!("frame.glsl"), parts.concat()));
             gl.compile_shader(&shader);
             gl.attach_shader(&program, &shader);
             shader
@@ -162,7 +167,7 @@ impl Programs {
             return Err(format!("The {} shader did not link: {}", variant.0.name, log.trim_end()));
         }
         gl.use_program(Some(&program));
-        for (unit, name) in (0..).zip(Sampler::NAMES) {
+        for (unit, (_, name)) in (0..).zip(Sampler::DECLARED) {
             gl.uniform1i(gl.get_uniform_location(&program, name).as_ref(), unit);
         }
         Ok(Program { chunk: gl.get_uniform_location(&program, uniforms::CHUNK_ROWS), program })

@@ -1,26 +1,24 @@
 //! The list of passes, and the coroutine that runs a frame through it.
 
-use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
+use super::assets::Assets;
 use super::objects::{Buffer, Geometry, Sampler, Texture};
-use super::pass::{FrameInProgress, Pass, PassState};
+use super::pass::{Alpha, Destination, FrameInProgress, Pass, PassState, Resources};
 use super::program::Programs;
 use super::target::{Format, Target};
 use super::uniforms::FrameUniforms;
-use super::{Gl, RenderScene, props, sky, strokes, terrain, tonemap};
-use crate::runtime::{self, Coroutine, JobHandle, JobOptions, Pool, Priority, Yielder};
-use crate::stream::{NoiseTexture, layout};
+use super::{Gl, RenderScene, clouds, plants, props, sky, strokes, sum, terrain, tonemap};
+use crate::runtime::{self, Coroutine, Pool, Yielder};
+use crate::stream::layout;
 use crate::viewer::{DeviceProfile, DrawMode, RenderFeatures};
 
 /// Behind the diagrams. The shaded view covers it with sky.
 const BACKGROUND: [f32; 4] = [0.04, 0.05, 0.08, 1.0];
 const SAMPLES: i32 = 4;
-/// Of `EXT_texture_filter_anisotropic`.
-const MAX_ANISOTROPY: u32 = 0x84fe;
 /// Of `WEBGL_provoking_vertex`.
 const FIRST_VERTEX_CONVENTION: u32 = 0x8e4d;
 
@@ -35,7 +33,7 @@ extern "C" {
 /// What a frame's coroutine has paused for.
 #[derive(PartialEq)]
 pub enum Pause {
-    /// Its programs are linking, or the noise texture has yet to come.
+    /// Its programs are linking, or an asset has yet to come.
     Preparing,
     /// It has sent a slice.
     Slice,
@@ -46,6 +44,8 @@ pub enum Pause {
 pub struct Counts {
     pub triangles: u32,
     pub draw_calls: u32,
+    /// The triangles, each by its pass's weight.
+    work: u32,
 }
 
 /// The passes and programs of one context, which all its viewers share.
@@ -53,18 +53,17 @@ pub struct Renderer {
     pub profile: &'static DeviceProfile,
     pub(super) gl: Gl,
     pub(super) programs: Programs,
+    pub(super) assets: Assets,
     /// One triangle that covers the picture.
     pub(super) screen: Geometry,
-    passes: [Box<dyn Pass>; 5],
+    passes: [Box<dyn Pass>; 10],
     uniforms: Buffer,
-    noise_job: RefCell<JobHandle<runtime::Buffer>>,
-    noise: OnceCell<Result<Texture, String>>,
     has_float_targets: bool,
     provoking_vertex: Option<ProvokingVertex>,
 }
 
 impl Renderer {
-    /// `pool` must have the jobs of `stream`.
+    /// `pool` must have the jobs of `assets`.
     pub fn new(gl: &Gl, profile: &'static DeviceProfile, pool: &Pool) -> Self {
         let extension = |name| gl.get_extension(name).ok().flatten();
         let sample_counts = || gl.get_internalformat_parameter(Gl::RENDERBUFFER, Gl::RGBA16F, Gl::SAMPLES).ok();
@@ -72,7 +71,6 @@ impl Renderer {
             .or_else(|| extension("EXT_color_buffer_half_float")))
         .and_then(|_| sample_counts()?.dyn_into::<js_sys::Int32Array>().ok())
         .is_some_and(|counts| counts.to_vec().contains(&SAMPLES));
-        let urgent = JobOptions { priority: Priority::Highest, ..JobOptions::default() };
         Self {
             profile,
             gl: gl.clone(),
@@ -81,14 +79,18 @@ impl Renderer {
             screen: Geometry::new(gl, &[[0; 4], [2, 0, 0, 0], [0, 2, 0, 0]], &[0, 1, 2]),
             passes: [
                 Box::new(terrain::TerrainPass::default()),
-                Box::new(props::PropPass::new(gl)),
-                Box::new(sky::SkyPass),
+                Box::new(clouds::MarchPass::new(gl)),
+                Box::new(props::ModelPass),
+                Box::new(plants::PlantPass::default()),
+                Box::new(props::ImpostorPass::new(gl)),
+                Box::new(sky::SkyPass::new(gl)),
+                Box::new(clouds::CompositePass),
                 Box::new(tonemap::TonemapPass),
                 Box::new(strokes::StrokePass::new(gl)),
+                Box::new(sum::SumPass),
             ],
             uniforms: Buffer::filled(gl, Gl::UNIFORM_BUFFER, &[0; size_of::<FrameUniforms>()], Gl::DYNAMIC_DRAW),
-            noise_job: pool.run_with(NoiseTexture, urgent).into(),
-            noise: OnceCell::new(),
+            assets: Assets::new(gl, profile, pool),
             has_float_targets,
         }
     }
@@ -96,14 +98,15 @@ impl Renderer {
     /// Links the programs for `features` and draws nothing with each, since many drivers finish compiling only at a
     /// draw. Says whether it has got that far.
     pub(super) fn warm_up(&self, features: &RenderFeatures) -> bool {
-        if self.link(features, false) != Ok(true) {
+        if self.prepare(features, false) != Ok(true) {
             return false;
         }
         let target = Target::new(&self.gl, self.format(features, [1, 1]));
         self.reset_state();
         self.gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&self.uniforms));
         for pass in &self.passes {
-            self.enter(&target, pass.state());
+            target.bind(pass.state().destination == Destination::Output);
+            self.enter(pass.state());
             for variant in pass.programs(features, target.format.is_hdr) {
                 self.programs.bind(variant);
                 self.screen.draw(0..1, 1);
@@ -118,11 +121,11 @@ impl Renderer {
         texels.lend_to_js(|bytes| Texture::upload(&self.gl, layout::TEXELS, &Uint8Array::new(bytes), 1))
     }
 
-    /// Says whether every program for `features` is ready, and starts to link those that are new: all, or one at a
-    /// time if that `is_ahead` of need.
-    pub(super) fn link(&self, features: &RenderFeatures, is_ahead: bool) -> Result<bool, String> {
-        let (is_hdr, mut is_ready) = (self.is_hdr(features), true);
-        for features in [Some(*features), features.reflection()].iter().flatten() {
+    /// Says whether every program and texture for `features` is ready. It asks for the textures that are new, and starts
+    /// to link such programs: all, or one at a time if that `is_ahead` of need.
+    pub(super) fn prepare(&self, features: &RenderFeatures, is_ahead: bool) -> Result<bool, String> {
+        let (is_hdr, mut is_ready) = (self.is_hdr(features), self.assets.request(features)?);
+        for features in [Some(*features), features.reflection(), features.shadow()].iter().flatten() {
             for variant in self.passes.iter().flat_map(|pass| pass.programs(features, is_hdr)) {
                 is_ready &= self.programs.request(variant, is_ahead)?;
             }
@@ -136,79 +139,62 @@ impl Renderer {
         (format, scene.reflection.as_ref().map(|reflection| Format { size: reflection.size, samples: 0, ..format }))
     }
 
-    /// Draws `scene`, pausing while its programs link and after every `slice` triangles.
+    /// Draws `scene`, pausing while it is being prepared and after every `slice` triangles.
     pub(super) fn draw(
         self: Rc<Self>,
         scene: Rc<RenderScene>,
-        (target, reflection): (Rc<Target>, Option<Rc<Target>>),
+        resources: Resources,
         slice: u32,
     ) -> Coroutine<'static, Pause, (), Counts> {
         Coroutine::new(move |co, ()| async move {
-            while !self.link(&scene.features, false)? | self.noise()?.is_none() {
+            let has_flora = scene.features.prop_levels > 0
+                || scene.features.has_ground_cover()
+                || scene.shadow.as_ref().is_some_and(|casters| !casters.models.is_empty());
+            while !self.prepare(&scene.features, false)?
+                | (has_flora && !self.assets.request_flora(&resources.flora)?)
+            {
                 co.yield_(Pause::Preparing).await;
             }
-            let (renderer, reflection, mut counts) = (&*self, reflection.as_deref(), Counts::default());
-            if let Some((scene, target)) = scene.reflection.as_deref().zip(reflection) {
+            let mut counts = Counts::default();
+            for scene in [scene.shadow.as_deref(), scene.reflection.as_deref(), Some(&*scene)].into_iter().flatten() {
                 self.run_passes(
                     &co,
-                    &FrameInProgress { renderer, scene, target, reflection: None },
+                    &FrameInProgress { renderer: &self, scene, resources: &resources },
                     slice,
                     &mut counts,
                 )
                 .await;
             }
-            self.run_passes(
-                &co,
-                &FrameInProgress { renderer, scene: &scene, target: &target, reflection },
-                slice,
-                &mut counts,
-            )
-            .await;
             Ok(counts)
         })
     }
 
     async fn run_passes(&self, co: &Yielder<Pause>, frame: &FrameInProgress<'_>, slice: u32, counts: &mut Counts) {
         self.resume(frame);
-        self.enter(frame.target, PassState::SCENE);
+        frame.bind(Destination::Scene);
         let color = if frame.scene.features.mode == DrawMode::Reflection { [0.0; 4] } else { BACKGROUND };
         self.gl.clear_bufferfv_with_f32_array(Gl::COLOR, 0, &color);
         self.gl.clear_bufferfv_with_f32_array(Gl::DEPTH, 0, &[1.0]);
         for pass in &self.passes {
-            self.enter(frame.target, pass.state());
-            for triangles in pass.draw(frame) {
-                let slices = counts.triangles / slice;
-                *counts = Counts { triangles: counts.triangles + triangles, draw_calls: counts.draw_calls + 1 };
-                if counts.triangles / slice > slices {
+            let (draws, state, mut is_entered) = (&mut pass.draw(frame), pass.state(), false);
+            // An empty pass must not bind its destination: a GPU that draws in tiles would store and load the scene.
+            while draws.size_hint().1 != Some(0) {
+                if !std::mem::replace(&mut is_entered, true) {
+                    frame.bind(state.destination);
+                    self.enter(state);
+                }
+                let (Some(triangles), slices) = (draws.next(), counts.work / slice) else { break };
+                counts.triangles += triangles;
+                counts.draw_calls += 1;
+                counts.work += triangles * state.weight;
+                if counts.work / slice > slices {
                     co.yield_(Pause::Slice).await;
                     self.resume(frame);
-                    self.enter(frame.target, pass.state());
+                    is_entered = false;
                 }
             }
         }
-    }
-
-    /// The noise texture, once the pool has baked it.
-    fn noise(&self) -> Result<Option<&Texture>, String> {
-        if self.noise.get().is_none()
-            && let Some(baked) = self.noise_job.borrow_mut().try_take()
-        {
-            let upload = |pixels| self.upload_noise(pixels);
-            _ = self.noise.set(baked.map(upload).map_err(|error| error.to_string()));
-        }
-        self.noise.get().map(|noise| noise.as_ref().map_err(Clone::clone)).transpose()
-    }
-
-    fn upload_noise(&self, pixels: runtime::Buffer) -> Texture {
-        let (gl, side) = (&self.gl, NoiseTexture::SIDE);
-        let texture = Texture::upload(gl, side, &Uint8Array::new(&pixels.into_js()), side.ilog2() + 1);
-        if self.profile.anisotropy > 1
-            && gl.get_extension("EXT_texture_filter_anisotropic").is_ok_and(|found| found.is_some())
-        {
-            gl.tex_parameteri(Gl::TEXTURE_2D, MAX_ANISOTROPY, self.profile.anisotropy);
-        }
-        gl.generate_mipmap(Gl::TEXTURE_2D);
-        texture
+        self.enter(PassState::SCENE);
     }
 
     fn format(&self, features: &RenderFeatures, size: [u32; 2]) -> Format {
@@ -231,7 +217,9 @@ impl Renderer {
         gl.depth_range(0.0, 1.0);
         gl.front_face(Gl::CCW);
         gl.cull_face(Gl::BACK);
-        (0..Sampler::NAMES.len() as u32).for_each(|unit| gl.bind_sampler(unit, None));
+        gl.blend_equation(Gl::FUNC_ADD);
+        gl.blend_func(Gl::ONE, Gl::ONE_MINUS_SRC_ALPHA);
+        (0..Sampler::DECLARED.len() as u32).for_each(|unit| gl.bind_sampler(unit, None));
         // With WebGL's own convention, ANGLE on Metal and Direct3D takes a slow path for `flat` varyings.
         self.provoking_vertex.iter().for_each(|extension| extension.choose(FIRST_VERTEX_CONVENTION));
         self.programs.forget_binding();
@@ -244,20 +232,30 @@ impl Renderer {
         gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&self.uniforms));
         gl.buffer_data_with_u8_array(
             Gl::UNIFORM_BUFFER,
-            bytemuck::bytes_of(&FrameUniforms::new(frame.scene)),
+            bytemuck::bytes_of(&FrameUniforms::new(frame.scene, &frame.resources.sky.daylight)),
             Gl::DYNAMIC_DRAW,
         );
-        frame.reflection.iter().for_each(|reflection| reflection.color.bind(Sampler::Reflection));
-        self.noise.get().into_iter().flatten().for_each(|noise| noise.bind(Sampler::Noise));
-        let is_trilinear = frame.scene.features.rich || self.profile.quick_trilinear;
-        let filter = if is_trilinear { Gl::LINEAR_MIPMAP_LINEAR } else { Gl::LINEAR_MIPMAP_NEAREST };
-        gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, filter as i32);
+        let Resources { reflection, shadow, sky, flora, .. } = frame.resources;
+        // A draw to a texture that its program samples would be refused.
+        let is_final = !matches!(frame.scene.features.mode, DrawMode::Reflection | DrawMode::Shadow);
+        reflection.iter().filter(|_| is_final).for_each(|reflection| reflection.color.bind(Sampler::Reflection));
+        shadow.iter().for_each(|shadow| shadow.texture.bind(Sampler::Shadow));
+        self.assets.bind(&frame.scene.features, sky, flora);
     }
 
-    fn enter(&self, target: &Target, state: PassState) {
-        target.bind(state.is_output);
-        for (capability, is_on) in [(Gl::DEPTH_TEST, state.tests_depth), (Gl::CULL_FACE, state.culls_faces)] {
+    fn enter(&self, PassState { tests_depth, culls_faces, alpha, .. }: PassState) {
+        let (blends, covers) = (alpha == Alpha::Blended, alpha == Alpha::Coverage);
+        let switches = [
+            (Gl::DEPTH_TEST, tests_depth),
+            (Gl::CULL_FACE, culls_faces),
+            (Gl::BLEND, blends),
+            (Gl::SAMPLE_ALPHA_TO_COVERAGE, covers),
+        ];
+        for (capability, is_on) in switches {
             if is_on { self.gl.enable(capability) } else { self.gl.disable(capability) }
         }
+        self.gl.depth_mask(!blends);
+        // The page would show through the picture.
+        self.gl.color_mask(true, true, true, !covers);
     }
 }

@@ -4,6 +4,6 @@ out vec3 view;
 
 void main() {
     vec2 corner = vertex * 2. - 1.;
-    view = mat3(right, up, forward) * vec3(corner * spread + shift, 1.);
+    view = viewRay(corner);
     gl_Position = vec4(corner, 1., 1.);
 }

@@ -2,19 +2,24 @@
 
 use std::fmt::Write;
 
+use glam::{Vec2, Vec3};
+
 use super::objects::Sampler;
-use super::sky::Daylight;
-use super::{RenderScene, props, terrain};
+use super::{RenderScene, clouds, props, sky, terrain};
+use crate::assets::flora::{ATLAS_HEIGHT, ATLAS_WIDTH, ELEVATIONS, IMPOSTOR_HEIGHT, IMPOSTOR_WIDTH, Spray};
+use crate::assets::{Daylight, GroundDetails};
 use crate::stream::layout::*;
-use crate::stream::{CELLS, light_direction};
-use crate::terrain::camel_case;
+use crate::stream::{CELLS, Growth};
 use crate::terrain::products::PropRecord;
+use crate::terrain::{Form, camel_case, hash};
 use crate::viewer::DrawMode;
 
 /// Optical depth of one metre of air at sea level, when `light.haze` is 1.
 const HAZE: f32 = 1.0 / 40_000.0;
-/// Metres a second, east and south.
-const WIND: [f32; 2] = [-7.0, 3.0];
+/// Where the wind comes from, east and south.
+const UPWIND: Vec2 = Vec2::new(-0.92, 0.39);
+/// Steps that cover a pixel evenly however many are taken, after Roberts (2018).
+const JITTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 /// Every texture laid over the map repeats within one of these many metres, so a shader needs the camera's position
 /// only modulo them: the first for fine textures, which need the precision, and the second for broad ones.
 const WRAPS: [f64; 2] = [256.0, 65_536.0];
@@ -57,16 +62,40 @@ uniforms! {
         haze: f32,
         sunlight: [f32; 3],
         altitude: f32,
-        zenith: [f32; 3],
+        skylight: [f32; 3],
         sea_level: f32,
         horizon: [f32; 3],
         view_distance: f32,
         glow: [f32; 3],
+        /// Added to the noise of the clouds' cover, in its standard deviations.
         cloud_cover: f32,
         shallow: [f32; 3],
         clarity: f32,
         deep: [f32; 3],
         waves: f32,
+        cloudlight: [f32; 3],
+        night: f32,
+        /// The axes and the offset of the `ShadowBox`.
+        shadow_across: [f32; 3],
+        /// 0 without a shadow map.
+        shadow_reach: f32,
+        shadow_up: [f32; 3],
+        /// The width of one of its texels, from 0 to 1 across it.
+        shadow_texel: f32,
+        shadow_along: [f32; 3],
+        /// Multiplies the sky's table.
+        exposure: f32,
+        shadow_offset: [f32; 3],
+        /// 1 in a breeze.
+        wind: f32,
+        /// The middle of the gap in the clouds on the map, and its radius.
+        clearing: [f32; 3],
+        /// From 0 under a high sun to nearly 1 under a low one.
+        dusk: f32,
+        /// Towards the sun on the map, also at night.
+        sun_bearing: [f32; 2],
+        /// The size of a pixel, from 0 to 1 across the picture.
+        screen_texel: [f32; 2],
         near_origin: [f32; 2],
         far_origin: [f32; 2],
         spread: [f32; 2],
@@ -77,7 +106,19 @@ uniforms! {
         drift: [f32; 2],
         morph_start: f32,
         cells: f32,
-        cloud_height: f32,
+        /// This and the sheet are heights above the camera.
+        cloud_base: f32,
+        cloud_sheet: f32,
+        cloud_depth: f32,
+        cloud_steps: f32,
+        model_range: f32,
+        most_kept: f32,
+        /// A leaf that covers less of a pixel is not drawn there.
+        least_cover: f32,
+        /// How many frames are in the sum before this one.
+        summed: f32,
+        /// 1 if the light is the moon's.
+        is_moonlit: f32,
         /// The height of a pixel, one metre ahead.
         pixel: f32,
         mode: f32,
@@ -108,11 +149,25 @@ uniforms! {
         /// The size of a texel. A software renderer is slow to ask the texture.
         chunk_texel: [f32; 2],
         parent_texel: [f32; 2],
+        /// Of the ancestor with newer shadows: its texel, and the chunk's corner and width in it.
+        relit_texel: [f32; 2],
+        place_in_relit: [f32; 2],
+        width_in_relit: f32,
+        relit_share: f32,
+        /// The fields of a `Scatter`.
+        growth_kind: f32,
+        tile_width: f32,
+        growth_density: f32,
+        full_distance: f32,
+        growth_range: f32,
         first_prop: f32,
         prop_end: f32,
-        cards_per_prop: f32,
+        /// A bit for each quadrant whose props are drawn, between those two.
+        quadrants: f32,
         /// 1 if no coarser level has its props drawn.
         is_last_prop_level: f32,
+        /// 1 if its props that are near are drawn as models.
+        has_models: f32,
     }
 }
 
@@ -133,15 +188,39 @@ pub fn declarations() -> String {
             &"xyzw"[offset % 4..][..len]
         ));
     }
-    Sampler::NAMES.iter().for_each(|name| line(format_args!("uniform sampler2D {name};")));
+    Sampler::DECLARED.iter().for_each(|(kind, name)| line(format_args!("uniform highp sampler{kind} {name};")));
 
     macro_rules! named { ($($constant:ident),*) => { [$((stringify!($constant), $constant as usize)),*] } }
-    use {props::CARDS_IN_INSTANCE, terrain::REGION_STEPS};
+    use {clouds::CLOUD_BANDS, props::CARDS_IN_INSTANCE, sky::SKY_CELLS, terrain::REGION_STEPS};
     let layout = named![CELLS, TEXELS, VERTICES, RECORD_ROW, RECORDS_IN_ROW, FIRST_PROP, PROP_RECORDS, HEIGHT_STEPS];
-    let others = named![TALLEST_PROP, CARDS_IN_INSTANCE, REGION_STEPS];
+    let others = named![TALLEST_PROP, CARDS_IN_INSTANCE, REGION_STEPS, FIRST_COLOR, CLOSE_PICTURES, ELEVATIONS];
+    let atlas = named![ATLAS_WIDTH, ATLAS_HEIGHT, IMPOSTOR_WIDTH, IMPOSTOR_HEIGHT, CLOUD_BANDS, SKY_CELLS];
+    let sizes = [("SKY_COLUMNS", Daylight::SIZE[0]), ("SKY_ROWS", Daylight::SIZE[1]), ("VARIANTS", Form::VARIANTS)];
+    let ferns = [("FERNS", Growth::Ferns as usize)];
     let modes = DrawMode::NAMED.map(|(name, mode)| (name, mode as usize));
     let kinds = PropRecord::KINDS.map(|kind| (kind.name(), kind as usize));
-    for (prefix, constants) in [("", &layout[..]), ("", &others), ("MODE_", &modes), ("KIND_", &kinds)] {
+    let details: Vec<_> = GroundDetails::LAYERS.iter().map(|detail| detail.name()).zip(0..).collect();
+    // In millionths, since writing floats would add much to the download.
+    let vector = |parts: [f32; 4]| {
+        let [x, y, z, w] = parts.map(|part| (part * 1e6) as usize);
+        format!("vec4({x},{y},{z},{w})/1e6")
+    };
+    let forms = Form::ALL.map(|form| vector([form.crown_base, form.crown_radius, form.taper, form.trunk_radius]));
+    line(format_args!("#define FORMS vec4[]({})", forms.join(",")));
+    for (name, spray) in [("FERN", Spray::Fern), ("FLOWERS", Spray::Flowers)] {
+        let [[left, foot], [right, tip]] = [Vec2::ZERO, Vec2::ONE].map(|corner| spray.uv(corner));
+        line(format_args!("#define SPRAY_{name} ({})", vector([left, foot, right, tip])));
+    }
+    for (prefix, constants) in [
+        ("", &layout[..]),
+        ("", &others),
+        ("", &atlas),
+        ("", &sizes),
+        ("GROWTH_", &ferns),
+        ("MODE_", &modes),
+        ("KIND_", &kinds),
+        ("DETAIL_", &details),
+    ] {
         constants
             .iter()
             .for_each(|(name, value)| line(format_args!("#define {prefix}{} {value}", name.to_ascii_uppercase())));
@@ -150,9 +229,22 @@ pub fn declarations() -> String {
 }
 
 impl FrameUniforms {
-    pub fn new(RenderScene { world, view, features, size, time, mirror_level, .. }: &RenderScene) -> Self {
+    pub fn new(scene: &RenderScene, daylight: &Daylight) -> Self {
+        let RenderScene { world, view, features, budget, size, time, mirror_level, shadow_box, .. } = scene;
         let (light, water, frustum) = (&world.settings().light, &world.settings().water, &view.frustum);
-        let Daylight { sunlight, zenith, horizon, glow } = Daylight::new(light.sun_direction()[1], light.exposure);
+        let (exposure, [east, height, south]) = (light.exposure * scene.gain, light.sun_direction());
+        let exposed = |color: Vec3| (color * exposure).to_array();
+        let screen_texel = Vec2::from(size.map(|side| 1.0 / side as f32));
+        let jitter =
+            ((JITTER * scene.summed as f32 + 0.5).fract() - 0.5) * screen_texel * frustum.spread.as_vec2() * 2.0;
+        let [shadow_across, shadow_up, shadow_along] = shadow_box.map_or([[0.0; 3]; 3], |it| it.axes.map(Into::into));
+        // Each world has its own weather.
+        let weather = Vec2::from([0, 1].map(|axis| hash::unit(hash::derive(world.settings().seed.value(), axis))));
+        let above_camera = |height: f32| world.settings().sea_level + height - frustum.position.y as f32;
+        // Roughly the quantile of a normal distribution, less what the sides of clouds hide of the sky.
+        let balance = light.clouds * 2.0 - 1.0;
+        let cloud_cover =
+            if light.clouds > 0.0 { balance * 1.5 / (1.01 - balance * balance).sqrt().sqrt() - 0.3 } else { -99.0 };
         let [right, up, forward] = frustum.axes.as_mat3().to_cols_array_2d();
         let [x, altitude, z] = frustum.position.to_array();
         let [near_origin, far_origin] = WRAPS.map(|wrap| [x, z].map(|at| (at - (at / wrap).floor() * wrap) as f32));
@@ -165,16 +257,37 @@ impl FrameUniforms {
             near: (view.clearance as f32 / 40.0).clamp(0.2, 100.0),
             time: *time,
             clearance: view.clearance as f32,
-            sun: light_direction(world),
+            sun: view.sun,
+            sun_bearing: Vec2::new(east, south).normalize_or(Vec2::X).into(),
+            is_moonlit: features.night.into(),
             haze: light.haze * HAZE,
-            sunlight,
-            zenith,
-            horizon,
-            glow,
+            sunlight: exposed(daylight.sunlight),
+            cloudlight: exposed(daylight.cloudlight),
+            skylight: exposed(daylight.skylight),
+            horizon: exposed(daylight.horizon),
+            glow: exposed(daylight.glow),
+            night: daylight.night,
+            dusk: (1.0 - height.abs() * 2.8).clamp(0.0, 0.85),
+            clearing: [scene.clearing[0] - x, scene.clearing[1] - z, scene.clearing[2].max(1.0)]
+                .map(|part| part as f32),
+            exposure,
+            shadow_across,
+            shadow_up,
+            shadow_along,
+            shadow_offset: shadow_box.map_or([0.0; 3], |it| it.offset.into()),
+            shadow_reach: shadow_box.map_or(0.0, |it| it.reach),
+            shadow_texel: shadow_box.map_or(0.0, |it| 1.0 / it.side as f32),
+            wind: light.wind / 7.0,
+            screen_texel: screen_texel.into(),
+            model_range: budget.model_range,
+            most_kept: budget.most_kept,
+            cloud_steps: budget.cloud_steps,
+            least_cover: if features.antialias { 0.1 } else { 0.5 },
+            summed: scene.summed as f32,
             altitude: altitude as f32,
             sea_level: sea_level.unwrap_or(view.heights[0] - 1e4) as f32,
             view_distance: view.view_distance() as f32,
-            cloud_cover: light.clouds,
+            cloud_cover,
             shallow: water.shallow.linear(),
             clarity: water.clarity,
             deep: water.deep.linear(),
@@ -182,16 +295,17 @@ impl FrameUniforms {
             near_origin,
             far_origin,
             spread: frustum.spread.as_vec2().into(),
-            shift: frustum.shift.as_vec2().into(),
+            shift: (frustum.shift.as_vec2() + jitter).into(),
             world_heights: [view.heights[0], view.heights[1].max(view.heights[0] + 1.0)].map(|height| height as f32),
-            drift: WIND.map(|speed| speed * time),
+            drift: (UPWIND * light.wind * *time + weather * WRAPS[1] as f32).into(),
             morph_start: view.morph_start() as f32,
             cells: features.cells.into(),
-            // The layer stays overhead however high the camera goes, so it never has to be seen from inside.
-            cloud_height: (4000.0 - altitude as f32).max(1500.0),
+            cloud_base: above_camera(light.cloud_base),
+            cloud_sheet: above_camera(light.cloud_sheet()),
+            cloud_depth: light.cloud_depth,
             pixel: frustum.spread.y as f32 * 2.0 / size[1] as f32,
             mode: (features.mode as u8).into(),
-            noise_bias: if features.antialias { -1.2 } else { -0.3 },
+            noise_bias: if features.antialias { -0.9 } else { -0.3 },
             mirror_level,
             lowest_drawn: if features.mode == DrawMode::Reflection { mirror_level } else { NO_LEVEL },
         }

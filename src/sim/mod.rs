@@ -4,6 +4,7 @@
 //! [`Scene`] for the viewer.
 
 mod camera;
+mod obstacles;
 mod pilot;
 #[cfg(feature = "travellers")]
 pub mod travellers;

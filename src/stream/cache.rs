@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ChunkKey, Relief};
+use super::{ChunkKey, Contents, Relief};
 
 /// A baked chunk. `T` is whatever the renderer made of its texels.
 pub struct Chunk<T> {
@@ -12,6 +12,8 @@ pub struct Chunk<T> {
     pub relief: Relief,
     /// See [`Bake::prop_ends`](super::Bake::prop_ends).
     pub prop_ends: [u32; 4],
+    /// What stands and grows on it.
+    pub contents: Contents,
     /// Memory that it holds.
     pub bytes: usize,
     /// Laid out as [`layout`](super::layout) describes.

@@ -4,11 +4,12 @@
 //! |---|---|
 //! | 0 to 128 | the square root of the colour, and a number from -1 for a river or a lake, through 0 for soil, to 1 for rock |
 //! | 129 to 257 | the normal's x and z or on water its flow, the share of the sun seen, and the share of the sky |
-//! | the rest | records, [`RECORDS_IN_ROW`] to a row: 65 × 65 vertex heights, then three for each prop |
+//! | the next | records, [`RECORDS_IN_ROW`] to a row: 65 × 65 vertex heights, the colour of each detail, then three for each prop |
+//! | the last 387 | only with close detail, the [`CLOSE_PICTURES`] |
 //!
 //! A height is 24 bits across the chunk's own [span](super::Relief::span).
-//! A prop is its x and z in the chunk (16 bits each); the square root
-//! of its height over [`TALLEST_PROP`], its kind, heading and share of the sun; and the square root of its colour.
+//! A prop is its x and z in the chunk (16 bits each); the square root of its height over [`TALLEST_PROP`], its model,
+//! heading and share of the sun; and the square root of its colour, with its share of the sky.
 //! `render/terrain/chunk.glsl` reads all this.
 
 use super::CELLS;
@@ -29,8 +30,13 @@ pub const LIGHT: usize = TEXELS * TEXELS;
 pub const RECORD_ROW: usize = TEXELS * 2;
 /// A power of two, so that a shader finds a record cheaply.
 pub const RECORDS_IN_ROW: usize = TEXELS - 1;
+/// The record at which the colours of the details start, as square roots.
+pub const FIRST_COLOR: usize = VERTICES * VERTICES;
 /// The record at which the props start.
-pub const FIRST_PROP: usize = VERTICES * VERTICES;
+pub const FIRST_PROP: usize = FIRST_COLOR + crate::assets::GroundDetails::LAYERS.len();
+/// The shares of turf, litter, gravel and rock; those of sand and snow, the sun without the props' shadows, and
+/// wetness; and the density of each [`Growth`](super::Growth).
+pub const CLOSE_PICTURES: usize = 3;
 /// The records of one prop.
 pub const PROP_RECORDS: usize = 3;
 /// The height record of a chunk's highest vertex.
@@ -46,11 +52,12 @@ pub fn prop_texels(prop: usize) -> [usize; PROP_RECORDS] {
     std::array::from_fn(|part| record(FIRST_PROP + prop * PROP_RECORDS + part))
 }
 
-/// Texels in a chunk with this many props. They fill whole rows.
+/// Texels up to the end of this many props. They fill whole rows.
 pub fn texel_count(props: usize) -> usize {
     (prop_texels(props)[0] / TEXELS + 1) * TEXELS
 }
 
-fn record(index: usize) -> usize {
+/// The texel of a record.
+pub fn record(index: usize) -> usize {
     (RECORD_ROW + index / RECORDS_IN_ROW) * TEXELS + index % RECORDS_IN_ROW
 }

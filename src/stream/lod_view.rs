@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::layout::PROP_LEVELS;
 use super::{ChunkKey, Frustum};
-use crate::terrain::{PropKind, World};
+use crate::assets::light_direction;
+use crate::terrain::{Form, World};
 
 /// No terrain is drawn further away than this many metres.
 pub const MAX_VIEW_DISTANCE: f64 = 250_000.0;
@@ -24,6 +25,8 @@ pub struct LodView {
     pub sea_level: Option<f64>,
     /// How far the largest prop reaches from its foot: to the side, and up.
     pub prop_reach: DVec2,
+    /// The direction of the light.
+    pub sun: [f32; 3],
     /// Whether chunks that have just arrived morph in. Otherwise they have their own shape at once.
     pub fades: bool,
 }
@@ -41,13 +44,9 @@ impl LodView {
         let distances =
             offsets.iter().zip(floors).map(|(offset, floor)| offset.extend((y - f64::from(floor)).max(0.0)).length());
         let prop_reach = world.settings().props.iter().fold(DVec2::ZERO, |reach, rule| {
-            // As a share of its height, with the clumps that grow out of it near the camera.
-            let width = match rule.kind {
-                PropKind::Conifer | PropKind::Palm => 0.42,
-                PropKind::Broadleaf => 0.8,
-                PropKind::Shrub | PropKind::Rock => 1.4,
-            };
-            reach.max(DVec2::new(width, 1.1) * f64::from(rule.size[1]))
+            // Leaves that stand in for others reach a little past the crown.
+            let width = Form::of(rule.kind).iter().fold(0.0, |widest, form| form.crown_radius.max(widest)) * 1.25;
+            reach.max(DVec2::new(width.into(), 1.1) * f64::from(rule.size[1]))
         });
         let (heights, sea_level) = ([lowest.into(), highest.into()], world.sea_level().map(f64::from));
         Self {
@@ -57,6 +56,7 @@ impl LodView {
             heights,
             sea_level,
             prop_reach,
+            sun: light_direction(&world.settings().light),
             fades: false,
         }
     }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CELLS, ChunkKey, Mirror};
 
-/// Blocks along a side.
-const BLOCKS: usize = 8;
+/// The page knows a chunk by this many blocks along a side.
+pub const BLOCKS: usize = 8;
 
 /// A chunk's heights and its water, roughly.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,6 +39,11 @@ impl Relief {
         let [low, high] =
             self.blocks.iter().fold([f32::MAX, f32::MIN], |all, block| [all[0].min(block[0]), all[1].max(block[1])]);
         [low, high - low]
+    }
+
+    /// The lowest and highest vertex of a block. They count by rows from the north.
+    pub fn block(&self, index: usize) -> [f32; 2] {
+        self.blocks[index]
     }
 
     /// The lowest and highest that the mesh of chunk `own` gets within `part`, which is `own` or lies inside it.

@@ -5,7 +5,9 @@
 
 use std::rc::Rc;
 
-use super::{Cache, Chunk, ChunkKey, LodView};
+use glam::{DVec3, Vec3};
+
+use super::{Cache, Chunk, ChunkKey, Contents, LodView};
 
 /// The level of the largest chunks, which are 65 km wide.
 pub const ROOT_LEVEL: u8 = 10;
@@ -16,6 +18,8 @@ const HEADROOM: f64 = 48.0;
 const SURROUND_RANGE: f64 = 0.6;
 /// Chunks more urgent than this make up the coarse terrain that a first picture waits for.
 const COARSE_URGENCY: f32 = 0.3;
+/// Shadows that are a level coarser are as bad as those of a sun that is this far off, in radians.
+const LEVEL_AS_ANGLE: f32 = 0.025;
 
 /// A chunk to ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +38,8 @@ pub struct Draw<T> {
     pub chunk: Rc<Chunk<T>>,
     /// The chunk that it morphs into. A root names itself.
     pub parent: Rc<Chunk<T>>,
+    /// While the sun has moved on, an ancestor with newer shadows, and how far they replace the chunk's own.
+    pub relit: Option<(Rc<Chunk<T>>, f32)>,
     /// One bit for each [quadrant](ChunkKey::child) that is in view and that no child draws.
     pub quadrants: u8,
     /// Whether it has a river or a lake, or may reach down to the sea however it is morphed.
@@ -64,20 +70,36 @@ pub struct Selection<T> {
 struct Ancestry<'a, T> {
     /// The nearest resident ancestor.
     nearest: Option<&'a Rc<Chunk<T>>>,
+    /// The ancestor with the best shadows, and how bad they are.
+    best_lit: Option<(&'a Rc<Chunk<T>>, f32)>,
     /// The parent's place among the draws. It has one only if every ancestor is resident.
     draw: Option<usize>,
 }
 
 impl<T> Draw<T> {
-    /// The chunk's props that stand in the quadrants that are drawn, in as few runs as there can be.
-    pub fn props(&self) -> impl Iterator<Item = std::ops::Range<u32>> {
-        let (ends, is_drawn) = (self.chunk.prop_ends, |quadrant: usize| self.quadrants >> quadrant & 1 == 1);
-        let firsts = (0..4).filter(move |&first| is_drawn(first) && (first == 0 || !is_drawn(first - 1)));
-        let run = move |first: usize| {
-            let last = (first..4).take_while(|&quadrant| is_drawn(quadrant)).last().unwrap_or(first);
-            first.checked_sub(1).map_or(0, |before| ends[before])..ends[last]
+    /// All of a chunk, in its own shape and with no skirt.
+    pub fn whole(chunk: &Rc<Chunk<T>>) -> Self {
+        let (chunk, parent) = (chunk.clone(), chunk.clone());
+        Self { chunk, parent, relit: None, quadrants: 0b1111, is_wet: false, fade: 0.0, skirt: 0.0 }
+    }
+
+    /// Whether any of what is drawn has begun to take its parent's shape.
+    pub fn is_morphed(&self, view: &LodView) -> bool {
+        let (key, eye) = (self.chunk.key, view.frustum.position);
+        let furthest = |quadrant: u8| {
+            let gap = |axis: usize, at: f64| {
+                (key.origin()[axis] + key.size() * (0.25 + f64::from(quadrant >> axis & 1) / 2.0) - at).abs()
+            };
+            DVec3::new(gap(0, eye.x) + key.size() / 4.0, view.clearance, gap(1, eye.z) + key.size() / 4.0).length()
         };
-        firsts.map(run).filter(|run| !run.is_empty())
+        let mut drawn = (0..4).filter(|quadrant| self.quadrants >> quadrant & 1 == 1);
+        self.fade > 0.0 || drawn.any(|quadrant| furthest(quadrant) > view.morph_start() * view.range * key.size())
+    }
+
+    /// The chunk's props from the first quadrant that is drawn to the last.
+    pub fn props(&self) -> std::ops::Range<u32> {
+        let (first, last) = (self.quadrants.trailing_zeros() as usize, self.quadrants.ilog2() as usize);
+        first.checked_sub(1).map_or(0, |before| self.chunk.prop_ends[before])..self.chunk.prop_ends[last]
     }
 }
 
@@ -92,9 +114,11 @@ impl<T> Selection<T> {
         ChunkKey::walk(ROOT_LEVEL, at, radius, &mut |key, above| selection.visit(cache, view, key, above));
         selection.draws.retain(|draw| draw.quadrants != 0);
         selection.draws.sort_by_key(|draw| draw.chunk.key.level);
+        let fading = selection.draws.iter().filter(|draw| draw.fade > 0.0).map(|draw| draw.chunk.key);
+        let misfits: Vec<_> = fading.chain(selection.gaps.iter().copied()).collect();
         for Draw { chunk, skirt, .. } in &mut selection.draws {
-            let beside = selection.gaps.iter().filter(|gap| gap.level > chunk.key.level && gap.touches(chunk.key));
-            *skirt = beside.fold(*skirt, |skirt, gap| skirt.max(gap.size() as f32 / 8.0));
+            let beside = misfits.iter().filter(|misfit| misfit.touches(chunk.key));
+            *skirt = beside.fold(*skirt, |skirt, misfit| skirt.max(misfit.size().max(chunk.key.size()) as f32 / 10.0));
         }
         selection
     }
@@ -114,9 +138,11 @@ impl<T> Selection<T> {
         self.coarse.is_empty()
     }
 
-    /// Whether everything in view has its final shape and light.
+    /// Whether everything in view has its final shape and light. That goes by the ground behind the camera too, where
+    /// it is near enough to cast a shadow or for the eye to adapt to.
     pub fn is_complete(&self) -> bool {
-        self.wants.iter().all(|want| !want.visible) && self.draws.iter().all(|draw| draw.fade == 0.0)
+        self.wants.iter().all(|want| !want.visible && want.key.level > Contents::LIGHT_LEVEL)
+            && self.draws.iter().all(|draw| draw.fade == 0.0)
     }
 
     fn visit<'a>(
@@ -159,12 +185,18 @@ impl<T> Selection<T> {
             }
         }
 
+        let error = |chunk: &Chunk<T>| Vec3::from(chunk.contents.sun).distance(view.sun.into());
+        let own_lit = own.map(|own| (own, error(own) + f32::from(key.level) * LEVEL_AS_ANGLE));
+        let better = above.and_then(|above| above.best_lit).filter(|best| own_lit.is_none_or(|own| best.1 < own.1));
+        let relit = better.zip(own_lit).map(|(best, own)| (best.0.clone(), ((own.1 - best.1) * 20.0).min(1.0)));
+
         let draw = own.filter(|_| is_rooted).map(|own| {
             let parent = nearest.unwrap_or(own);
             let lowest = own.relief.range(key, key)[0].min(parent.relief.range(parent.key, key)[0]);
             self.draws.push(Draw {
                 chunk: own.clone(),
                 parent: parent.clone(),
+                relit,
                 quadrants: match (visible, key.level) {
                     (false, _) => 0,
                     // At other levels the children clear their own bits.
@@ -173,11 +205,16 @@ impl<T> Selection<T> {
                 },
                 is_wet: own.relief.has_inland_water || view.sea_level.is_some_and(|level| lowest < level + 1.0),
                 fade: resident.filter(|_| view.fades).map_or(0.0, |resident| resident.fade),
-                skirt: key.size() as f32 / 12.0,
+                // Levels meet exactly, but for rounding. A software renderer shades all of a skirt, however hidden.
+                skirt: key.size() as f32 / 400.0,
             });
             self.draws.len() - 1
         });
         // Nothing under a chunk that failed could be drawn.
-        (own.is_some() || resident.is_none()).then_some(Ancestry { nearest: own.or(nearest), draw })
+        (own.is_some() || resident.is_none()).then_some(Ancestry {
+            nearest: own.or(nearest),
+            best_lit: better.or(own_lit),
+            draw,
+        })
     }
 }

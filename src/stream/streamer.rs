@@ -39,6 +39,7 @@ pub struct Streamer<T> {
     group: Group,
     world: Shared<World>,
     upload: Upload<T>,
+    close_detail: bool,
     /// Sorted by key.
     requests: Vec<Request>,
     submitted: u64,
@@ -49,7 +50,17 @@ impl<T: 'static> Streamer<T> {
     /// The pool must have [`register`](super::register)'s job.
     pub fn new(pool: Pool, world: Shared<World>, upload: Upload<T>) -> Self {
         let (cache, requests, arrivals) = Default::default();
-        Self { cache, pool, group: Group::unique(), world, upload, requests, submitted: 0, arrivals }
+        Self {
+            cache,
+            pool,
+            group: Group::unique(),
+            world,
+            upload,
+            close_detail: false,
+            requests,
+            submitted: 0,
+            arrivals,
+        }
     }
 
     /// The world that is streamed.
@@ -69,6 +80,14 @@ impl<T: 'static> Streamer<T> {
         self.cancel(|request| is_touched(request.key));
         self.world = world.clone();
         true
+    }
+
+    /// Gives the finest chunks their close detail from now on, and redoes those that lack it.
+    pub fn add_close_detail(&mut self) {
+        if !std::mem::replace(&mut self.close_detail, true) {
+            self.cache.mark_stale(|key| key.level == 0);
+            self.cancel(|request| request.key.level == 0);
+        }
     }
 
     /// Chunks asked for and not yet collected.
@@ -132,17 +151,22 @@ impl<T: 'static> Streamer<T> {
     fn submit(&self, key: ChunkKey, priority: Priority, urgency: f32) -> JobControl {
         let options = JobOptions { priority, key: urgency, group: Some(self.group), ..JobOptions::default() };
         let (arrivals, upload, serial) = (Rc::downgrade(&self.arrivals), self.upload.clone(), self.submitted);
-        self.pool.run_then(BakeChunk { world: self.world.id(), key }, options, move |outcome| {
-            let Some(arrivals) = arrivals.upgrade() else { return };
-            let outcome = outcome.map(|Baked { texels, prop_ends, relief }| Chunk {
-                key,
-                relief,
-                prop_ends,
-                bytes: texels.byte_len(),
-                texture: upload(texels),
-            });
-            arrivals.borrow_mut().push(Arrival { key, serial, outcome });
-        })
+        self.pool.run_then(
+            BakeChunk { world: self.world.id(), key, close_detail: self.close_detail },
+            options,
+            move |outcome| {
+                let Some(arrivals) = arrivals.upgrade() else { return };
+                let outcome = outcome.map(|Baked { texels, prop_ends, relief, contents }| Chunk {
+                    key,
+                    relief,
+                    prop_ends,
+                    contents,
+                    bytes: texels.byte_len(),
+                    texture: upload(texels),
+                });
+                arrivals.borrow_mut().push(Arrival { key, serial, outcome });
+            },
+        )
     }
 }
 

@@ -26,9 +26,11 @@ pub use change::Area;
 pub use drainage::{Reach, RiverPoint, WaterSample};
 pub use field::Placement;
 pub use grid::Grid;
+#[cfg(feature = "runtime")]
+pub(crate) use noise::hash;
 pub use raster::{Georeference, MAX_RASTER_PIXELS, Raster, RasterUnit};
 pub use scenic::Viewpoint;
 pub use settings::*;
-pub use surface::{Patch, Prop, Surface};
+pub use surface::{Form, Patch, Prop, Surface, Traits};
 pub use water::{MAX_RIVER_CELLS, WaterAt, WaterKind};
 pub use world::World;

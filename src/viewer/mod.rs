@@ -13,7 +13,10 @@
 //!
 //! The presenter is the platform's own node: WebGL2 in a page, and a stand-in in the tests.
 
+mod clearing;
+mod exposure;
 mod governor;
+mod models;
 mod motion;
 mod options;
 mod overlay;
@@ -23,16 +26,21 @@ mod planning;
 mod profile;
 mod quality;
 mod render_scene;
+mod scatter;
+mod shadow;
 mod streaming;
 
 pub use governor::Governor;
+pub use models::ModelBatch;
 pub use options::{DrawMode, Options};
 pub use overlay::Stroke;
 pub use plan::{Change, FrameInput, GpuStatus, Pace, Plan, Shaders};
 pub use planner::FramePlanner;
 pub use profile::DeviceProfile;
-pub use quality::{Grade, Quality, RenderFeatures};
+pub use quality::{Budget, Grade, Quality, RenderFeatures};
 pub use render_scene::RenderScene;
+pub use scatter::{Scatter, TileBatch};
+pub use shadow::ShadowBox;
 pub use streaming::{StreamError, StreamStats};
 
 use crate::logic::{Node, Tree};

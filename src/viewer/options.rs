@@ -18,6 +18,8 @@ pub enum DrawMode {
     Lod,
     /// The land alone, for water to reflect.
     Reflection,
+    /// Depth alone, as the sun sees it.
+    Shadow,
 }
 
 impl DrawMode {
@@ -53,6 +55,8 @@ pub struct Options {
     pub detail: f64,
     /// The most frames in a second.
     pub max_fps: f64,
+    /// Whether a reader is there who wants water, wind and clouds to move in a still view.
+    pub is_attended: bool,
     /// A square to outline on the ground: its west and north edge, and its width.
     pub outline: Option<[f64; 3]>,
 }
@@ -67,6 +71,7 @@ impl Default for Options {
             quality: Quality::Auto,
             detail: 1.0,
             max_fps: f64::INFINITY,
+            is_attended: false,
             outline: None,
         }
     }

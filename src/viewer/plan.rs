@@ -107,4 +107,6 @@ pub struct Plan<T> {
     pub progress: f64,
     /// Whether the view is on show at its final detail, so that no further tick is needed.
     pub is_settled: bool,
+    /// Whether ticks are needed all the same, to move water, wind and clouds.
+    pub is_animated: bool,
 }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::motion::Motion;
 use super::{
-    Change, DeviceProfile, FrameInput, Governor, Grade, Options, Pace, Plan, Quality, RenderScene, Shaders, overlay,
+    Change, DeviceProfile, FrameInput, Governor, Grade, Options, Pace, Plan, Quality, RenderFeatures, RenderScene,
+    Shaders, exposure, overlay,
 };
 use crate::sim::{Camera, FIELD_OF_VIEW_DEGREES};
-use crate::stream::{Cache, Frustum, LodView, Selection};
+use crate::stream::{Cache, Frustum, LodView, Selection, cull_hidden};
 use crate::terrain::World;
 
 /// A view counts as still this long after its last change.
@@ -31,6 +32,8 @@ struct LastFrame {
     is_complete: bool,
     /// Chunks have arrived since.
     is_outdated: bool,
+    /// The frames in the sum, with this one.
+    summed: u32,
     began_ms: f64,
 }
 
@@ -48,6 +51,8 @@ pub struct FramePlanner {
     was_busy: bool,
     /// A view at rest has changed, and the first frame of that is not yet on show.
     awaits_first_frame: bool,
+    /// Complete frames in a row that differ only by the passing of time.
+    idle_frames: usize,
 }
 
 impl FramePlanner {
@@ -65,6 +70,7 @@ impl FramePlanner {
             changed_ms: f64::MIN,
             was_busy,
             awaits_first_frame,
+            idle_frames: 0,
         }
     }
 
@@ -72,15 +78,23 @@ impl FramePlanner {
     pub fn plan<T>(&mut self, input: &FrameInput<T>) -> Option<Plan<T>> {
         let &FrameInput { now_ms, dt, scene, world, cache, gpu, .. } = input;
         let camera = scene.camera?;
-        let was_dirty = self.note_changes(input, camera);
-        let is_moving = now_ms - self.changed_ms < REST_MS;
+        let mut was_dirty = self.note_changes(input, camera);
         let [moving, still] =
             self.governor.grades(self.options.quality).map(|grade| grade.styled(self.options.mode, world));
-        let upcoming = [moving.features, still.features];
+        // Where linking takes a core from the workers, the shaders of close detail wait until a frame needs them.
+        let upcoming = [moving.features, RenderFeatures { close: !self.profile.shares_cores, ..still.features }];
         let moving = if gpu.rich_shaders == Shaders::Ready { moving } else { moving.quick() };
         let still = if gpu.rich_shaders == Shaders::Failed { still.quick() } else { still };
-        let grade =
-            if is_moving || self.is_dirty || self.last.is_none_or(|last| !last.is_complete) { moving } else { still };
+        // A reader would rather have a sharp picture than a moving one that is drawn quickly.
+        let is_animated = self.options.is_attended && self.profile.animates && moving.features.rich;
+        if is_animated {
+            self.motion.animate(dt);
+            (was_dirty, self.is_dirty, self.changed_ms) = (true, true, now_ms);
+        }
+        let is_moving = now_ms - self.changed_ms < REST_MS;
+        let is_resting = !is_moving && !self.is_dirty && self.last.is_some_and(|last| last.is_complete);
+        let grade = if is_resting { still } else { moving };
+        let to_sum = if still.features.rich { self.profile.summed_frames } else { 0 };
 
         let view = self.view(world, camera, &grade);
         // Ground that rushes past in a fraction of a second does not need its finest levels.
@@ -98,17 +112,21 @@ impl FramePlanner {
             .map_or_else(Default::default, |next| (next.wants, next.needed));
         let resident = (selection.needed.len() - selection.wants.len()) as f64;
         let missing = input.pending.max(selection.wants.len());
-        let is_finished = self.last.is_some_and(|last| last.is_complete && last.grade == still) && !gpu.is_drawing;
+        let is_finished =
+            self.last.is_some_and(|last| last.is_complete && last.grade == still && last.summed >= to_sum);
         // Ticks go on until the GPU is done, or a frame would seem to have cost all the time until the next.
-        let is_settled = is_finished && gpu.in_flight == 0 && missing == 0 && !(self.is_dirty || scene.busy);
+        let is_shown = is_finished && !gpu.is_drawing && gpu.in_flight == 0 && !self.is_dirty;
+        let is_settled = (is_shown || is_animated && self.idle_frames > 1) && missing == 0 && !scene.busy;
 
         let is_free = gpu.in_flight < self.profile.frames_in_flight
             && (!gpu.is_drawing || was_dirty && self.last.is_some_and(|last| last.is_sliced));
         // A view of the sky alone waits for no chunk.
         let has_begun = cache.bytes() > 0 || !selection.has_gaps();
-        let frame = (is_free && has_begun && self.is_due(&selection, grade, now_ms)).then(|| {
+        let frame = (is_free && has_begun && self.is_due(&selection, is_resting && !is_finished, now_ms)).then(|| {
             let is_timed = self.is_dirty && !self.motion.has_leapt && self.options.quality == Quality::Auto;
-            let pace = if grade != moving {
+            let sums = is_resting && to_sum > 0;
+            let summed = self.last.filter(|_| sums).map_or(0, |last| last.summed);
+            let pace = if grade != moving || sums {
                 Pace::Sliced
             } else if is_timed {
                 Pace::Timed
@@ -121,14 +139,22 @@ impl FramePlanner {
                 is_sliced: pace == Pace::Sliced,
                 is_complete,
                 is_outdated: false,
+                summed: summed + u32::from(sums),
                 began_ms: now_ms,
             });
             (self.is_dirty, self.motion.has_leapt) = (false, false);
-            let (size, draws) = (grade.resolution(self.options.device_pixels()), std::mem::take(&mut selection.draws));
+            self.idle_frames = if is_complete { self.idle_frames + 1 } else { 0 };
+            let (size, mut draws) =
+                (grade.resolution(self.options.device_pixels()), std::mem::take(&mut selection.draws));
+            cull_hidden(&mut draws, &view);
             let strokes = overlay::strokes(&view.frustum, size[1] / self.options.size[1], scene, input.outline);
+            let work = (RenderFeatures { sums, ..grade.features }, grade.budget_for(self.options.device_pixels()));
+            let gain = exposure::gain(cache, &view, world.settings().light.adaptation);
+            let frame = RenderScene::new(world, view, draws, work, size.map(|side| side as u32));
             let frame =
-                RenderScene::new(world, view, draws, grade.features, size.map(|side| side as u32), self.motion.time);
-            (Rc::new(frame.with_strokes(strokes).with_reflection(cache)), pace)
+                RenderScene { time: self.motion.time as f32, clearing: self.motion.clearing, gain, summed, ..frame }
+                    .with_nearby();
+            (Rc::new(frame.with_strokes(strokes).with_shadow(cache, &selection.needed).with_reflection(cache)), pace)
         });
         // When frames are few, each has more chunks waiting for it.
         let moving_upload_ms = (MOVING_UPLOAD_MS * (dt / 0.025).max(1.0)).min(STILL_UPLOAD_MS);
@@ -144,6 +170,7 @@ impl FramePlanner {
             upcoming,
             progress: resident / (resident + missing as f64),
             is_settled,
+            is_animated,
         })
     }
 
@@ -157,8 +184,13 @@ impl FramePlanner {
         let was_moving =
             std::mem::replace(&mut self.was_busy, input.scene.busy) || input.now_ms - self.changed_ms < REST_MS;
         self.awaits_first_frame &= self.is_dirty || input.gpu.is_drawing;
-        self.is_dirty |= self.motion.follow(input.scene, camera, input.dt) || input.change >= Change::World;
-        self.is_dirty |= std::mem::replace(&mut self.options, input.options) != input.options;
+        let options = Options { is_attended: input.options.is_attended, ..self.options };
+        let has_changed =
+            self.motion.follow(input.scene, camera, input.world.settings(), input.dt) || input.change >= Change::World;
+        if has_changed || options != input.options {
+            (self.is_dirty, self.idle_frames) = (true, 0);
+        }
+        self.options = input.options;
         if self.is_dirty {
             self.awaits_first_frame |= !was_moving;
             self.changed_ms = input.now_ms;
@@ -180,8 +212,8 @@ impl FramePlanner {
         LodView { fades: self.motion.speed() > 0.0, ..LodView::new(world, frustum, self.range(grade)) }
     }
 
-    /// Whether a frame of this selection is worth drawing now.
-    fn is_due<T>(&self, selection: &Selection<T>, grade: Grade, now_ms: f64) -> bool {
+    /// Whether a frame of this selection is worth drawing now. `may_sharpen` says that a still view has yet to be finished.
+    fn is_due<T>(&self, selection: &Selection<T>, may_sharpen: bool, now_ms: f64) -> bool {
         if !selection.is_covered() || self.motion.has_leapt && !selection.is_recognisable() {
             return false;
         }
@@ -192,7 +224,7 @@ impl FramePlanner {
         } else if self.is_dirty {
             true
         } else if last.is_complete {
-            last.grade != grade && now_ms - self.changed_ms >= REST_MS && selection.is_complete()
+            may_sharpen && selection.is_complete()
         } else {
             selection.is_complete() || last.is_outdated && age_ms >= self.profile.loading_interval_ms
         }

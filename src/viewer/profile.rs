@@ -22,6 +22,10 @@ pub struct DeviceProfile {
     pub quick_trilinear: bool,
     /// Samples of the noise texture along a slant.
     pub anisotropy: i32,
+    /// The jittered frames that make up a still picture, or 0 where one frame takes long enough already.
+    pub summed_frames: u32,
+    /// Whether a still view keeps moving for a reader who is there.
+    pub animates: bool,
 }
 
 impl DeviceProfile {
@@ -31,11 +35,13 @@ impl DeviceProfile {
         shares_cores: false,
         loading_interval_ms: 0.0,
         frames_in_flight: 2,
-        slice_triangles: 500_000,
+        slice_triangles: 1_500_000,
         reads_canvas_back: false,
         quick_hdr: true,
         quick_trilinear: true,
         anisotropy: 8,
+        summed_frames: 16,
+        animates: true,
     };
 
     /// SwiftShader and its like.
@@ -49,10 +55,12 @@ impl DeviceProfile {
         quick_hdr: false,
         quick_trilinear: false,
         anisotropy: 1,
+        summed_frames: 0,
+        animates: false,
     };
 
     /// Either of those. Mesa's software renderer takes minutes over one frame with anisotropic filtering.
-    pub const UNKNOWN: Self = Self { starts_at_top: false, anisotropy: 1, ..Self::GPU };
+    pub const UNKNOWN: Self = Self { starts_at_top: false, anisotropy: 1, summed_frames: 0, ..Self::GPU };
 
     /// The profile for a driver that calls itself `renderer`, on what the browser calls `platform`.
     pub fn of(renderer: &str, platform: &str) -> &'static Self {

@@ -81,6 +81,9 @@ impl<T: 'static> Streaming<T> {
     fn follow(&self, node: &Node, plan: &Plan<T>) {
         self.is_drawn.update(|is_drawn| is_drawn || plan.frame.is_some());
         let stats = self.change(node, |streamer| {
+            if plan.upcoming[1].rich {
+                streamer.add_close_detail();
+            }
             streamer.request(&plan.now, &plan.soon);
             streamer.cache.evict(&plan.needed, plan.cache_bytes);
             streamer.cache.advance_fades(plan.fade_step);

@@ -4,6 +4,7 @@
 mod camera;
 mod harness;
 mod journeys;
+mod obstacles;
 mod routes;
 mod sessions;
 mod travellers;

@@ -1,19 +1,20 @@
+use endless_terrain::assets::light_direction;
 use endless_terrain::stream::layout::{self, LIGHT, TEXELS, VERTICES};
-use endless_terrain::stream::{Bake, ChunkKey, light_direction};
+use endless_terrain::stream::{Bake, ChunkKey};
 use endless_terrain::terrain::World;
 
 use crate::world;
 
 fn bake(world: &World, key: ChunkKey) -> Vec<[u8; 4]> {
-    let bake = Bake::new(world, key);
-    let mut texels = vec![[0; 4]; layout::texel_count(bake.prop_ends()[3] as usize)];
+    let bake = Bake::new(world, key, true);
+    let mut texels = vec![[0; 4]; bake.texel_count()];
     bake.write(&mut texels);
     texels
 }
 
 /// A vertex's height, as a shader reads it.
 fn heights(world: &World, key: ChunkKey) -> impl Fn(usize, usize) -> f64 {
-    let (texels, [lowest, range]) = (bake(world, key), Bake::new(world, key).relief().span().map(f64::from));
+    let (texels, [lowest, range]) = (bake(world, key), Bake::new(world, key, true).relief().span().map(f64::from));
     move |column, row| {
         let steps = u32::from_be_bytes(texels[layout::height_texel(column, row)]) >> 8;
         lowest + range * f64::from(steps) / layout::HEIGHT_STEPS as f64
@@ -69,7 +70,7 @@ fn shadows_fall_where_a_ray_to_the_sun_meets_the_ground() {
     let world = world(
         r#"{"layers": [{"scale": 3000, "octaves": 4, "amplitude": 1500}], "water": {"enabled": false}, "light": {"time": 17}}"#,
     );
-    let sun = light_direction(&world).map(f64::from);
+    let sun = light_direction(&world.settings().light).map(f64::from);
     let (mut agreed, mut cast_from_outside, mut total) = (0, 0, 0);
     for index in 0..25 {
         let key = ChunkKey { level: 4, x: index % 5, z: index / 5 };

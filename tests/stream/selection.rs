@@ -12,7 +12,10 @@ fn add(cache: &mut Cache<()>, world: &World, key: ChunkKey) {
     let mut heights = vec![0.0; side * side];
     world.heights(&Grid::square(x, z, side, key.spacing()), key.spacing() / 2.0, &mut heights);
     let relief = Relief::new(|column, row| heights[row * side + column]);
-    cache.insert(key, Some(Chunk { key, relief, prop_ends: [0; 4], bytes: 1, texture: () }));
+    cache.insert(
+        key,
+        Some(Chunk { key, relief, prop_ends: [0; 4], contents: Default::default(), bytes: 1, texture: () }),
+    );
 }
 
 /// Delivers the wanted chunks that `arrives` lets through, until no more come.

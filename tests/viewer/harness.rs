@@ -1,9 +1,10 @@
 //! A viewer on a manual clock, with a presenter that only takes time.
 
+use endless_terrain::assets::light_direction;
 use endless_terrain::logic::Node;
 use endless_terrain::runtime::{Buffer, Dispatcher, Job, JobContext, JobError, ManualClock, Pool, ResourceId};
 use endless_terrain::sim::View;
-use endless_terrain::stream::{ChunkKey, Relief};
+use endless_terrain::stream::{ChunkKey, Contents, Relief};
 use endless_terrain::terrain::{Settings, World, scenic};
 use endless_terrain::viewer::*;
 use serde::{Deserialize, Serialize};
@@ -20,17 +21,18 @@ thread_local!(pub static FAILS: Cell<fn(ChunkKey) -> bool> = const { Cell::new(|
 
 /// Takes the place of the real bake: flat ground, at no cost.
 #[derive(Serialize, Deserialize)]
-struct FlatChunk(ResourceId<World>, ChunkKey);
+struct FlatChunk(ResourceId<World>, ChunkKey, bool);
 
 impl Job for FlatChunk {
     const NAME: &'static str = "chunk";
-    type Output = (Buffer, [u32; 4], Relief);
+    type Output = (Buffer, [u32; 4], Relief, Contents);
 
-    fn run(self, _: &JobContext) -> Result<Self::Output, JobError> {
+    fn run(self, cx: &JobContext) -> Result<Self::Output, JobError> {
         if FAILS.get()(self.1) {
             Err("on purpose".into())
         } else {
-            Ok((Buffer::zeroed::<u8>(4), [0; 4], Relief::new(|_, _| 0.0)))
+            let contents = Contents { sun: light_direction(&cx.get(self.0)?.settings().light), ..Contents::default() };
+            Ok((Buffer::zeroed::<u8>(4), [0; 4], Relief::new(|_, _| 0.0), contents))
         }
     }
 }

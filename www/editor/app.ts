@@ -123,6 +123,9 @@ async function assemble(terrain: Terrain, root: HTMLElement, notices: Notices, {
 
 export async function startEditor(terrain: Terrain, opening: Opening): Promise<void> {
   addStyles();
+  const bench = new URLSearchParams(location.search).get('bench');
+  // The editor's own work would be timed too.
+  if (bench !== null) return (await import('./bench.ts')).runBench(terrain, bench);
   keepTuning(terrain);
   const notices = new Notices();
   const root = h('div', { class: 'editor' }, notices.element);

@@ -39,7 +39,7 @@ async function snippetOf(scene: Scene<ExpandedSettings>, presets: Presets): Prom
   return `<script type="module"${script}></script>\n<endless-terrain${written.join('')}>${FALLBACK}</endless-terrain>`;
 }
 
-function copyable(label: string, about: string, field: HTMLInputElement | HTMLTextAreaElement, text: string) {
+export function copyable(label: string, about: string, field: HTMLInputElement | HTMLTextAreaElement, text: string) {
   const outcome = h('span', { class: 'note', role: 'status' });
   const copy = async () => {
     field.select();

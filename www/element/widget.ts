@@ -2,6 +2,7 @@
 import type { PilotHandle, Viewer } from '#wasm/view';
 import { type Engine, faults, loadEngine, poolStats } from '../engine/index.ts';
 import type { World } from '../world.ts';
+import { attendance } from './attendance.ts';
 import { dressButton } from './button.ts';
 import { children } from './children.ts';
 import css from './chrome.css' with { type: 'text' };
@@ -85,6 +86,7 @@ export class WidgetContext {
     const engaged = engagement(this);
     keyboard(this, engaged);
     pointer(this, engaged);
+    attendance(this, engaged);
     stick(this);
     toolbar(this, engaged);
     progress(this);

@@ -1,25 +1,37 @@
 in vec3 view;
+#ifndef RICH
+in vec3 sky;
+flat in vec3 sunColor;
+in vec3 thin;
+in vec3 thick;
+#endif
+
+// One star in some of the cells of a lattice, as wide as a pixel.
+vec3 stars(vec3 ray) {
+    vec3 cell = floor(ray * 110.), luck = random(ivec3(cell));
+    float away = length(normalize(cell + .3 + luck * .4) - ray) / max(pixel * .7, .0005);
+    float size = pow(random(ivec3(cell.yzx)).x, 14.);
+    return mix(vec3(.7, .82, 1.), vec3(1., .86, .7), luck.y) * exp2(-away * away * 1.5) * (size * .1 + pow(size, 24.) * 1.6);
+}
 
 void main() {
-    vec3 ray = normalize(view);
-    vec3 color = skyColor(ray);
-    float facing = dot(ray, sun);
-    color += sunlight * step(0., ray.y) * (smoothstep(.99993, .99996, facing) * 12. + .0001 / (1.0002 - facing));
-
-    // The layer bends down to the horizon, as one round a planet does.
-    float rise = max(ray.y, 0.);
-    vec2 at = ray.xz * cloudHeight / (rise + .045);
-    float shape = cloudiness(at, 0.);
-    float puffs = 0.;
-#ifdef RICH
-    vec4 fine = texture(noiseTexture, TURN * (at + farOrigin + drift * 1.5) / 32768., -.5) - .5;
-    puffs = fine.a * .1 + fine.r * .11;
+    vec3 ray = normalize(view), starlight = vec3(0.);
+    // The moon is drawn larger than life, as it seems.
+    float radius = mix(.0085, .016, isMoonlit), off = length(ray - sun);
+    float disc = clamp((radius - off) / pixel * .5 + .5, 0., 1.), brightness = 14.;
+#ifdef NIGHT
+    vec2 face = vec2(dot(ray, normalize(sun.zyx * vec3(1., 0., -1.))), ray.y - sun.y) / radius;
+    brightness = 5. - 3.5 * smoothstep(.45, .6, textureLod(noiseTexture, face * .09, 2.).r);
+    float aside = dot(ray, vec3(.72, .3, .62)), dust = textureLod(noiseTexture, ray.xz / (1. + abs(ray.y)) * .6, 0.).r;
+    float milkyWay = exp2(-aside * aside * 60.);
+    starlight = (stars(ray) * (1. + milkyWay * 2.) + .06 * dust * dust * milkyWay) * night * smoothstep(0., .25, ray.y) * (1. - disc);
 #endif
-    shape += puffs;
-    // Thick cloud is grey underneath, and so is the side that faces away from the sun.
-    float shade = smoothstep(0., .3, cloudiness(at + sun.xz * 400., 1.5) * .6 + shape * .6 + puffs);
-    vec3 cloud = mix(horizon, zenith, .35) * .8 + sunlight * (.52 - .46 * shade) * (1. + 1.5 * sunward(ray));
-    float cover = smoothstep(-.05, .19, shape);
-    cover *= cover * smoothstep(.015, .22, rise) * min(cloudCover * 12., .97);
-    emit(mix(color, cloud, cover));
+    float glare = clamp(ray.y * 80., 0., 1.) * (disc * brightness + .00025 / (.0004 + off * off));
+#ifdef RICH
+    emit(skyColor(ray) + starlight + sunlight * glare);
+#else
+    float shape = sheetShape(ray), cover = smoothstep(0., .55, shape) * cloudFade(sheetReach(ray)) * step(0., cloudSheet);
+    vec3 color = mix(sky + starlight * 1.5, sunColor, min(glare * .25, 1.));
+    write(mix(color, mix(thin, thick, min(shape / 1.3, 1.)), cover));
+#endif
 }

@@ -1,15 +1,6 @@
 // xy: the vertex, in cells. z: 1 on the lower edge of a skirt.
 layout(location = 0) in vec3 vertex;
 
-// xy: 0 to 1 across the chunk. z: morph. w: the ground's height.
-centroid out vec4 place;
-// w: sunlight left by the clouds.
-out vec4 spot;
-out vec4 fog;
-#ifndef RICH
-out vec4 mirror;
-#endif
-
 void main() {
     vec2 uv = vertex.xy / cells;
     vec2 at = chunkOrigin + uv * chunkWidth;
@@ -25,10 +16,19 @@ void main() {
 
     place = vec4(uv, morph, height);
     spot.xyz = vec3(at.x, drawn - altitude, at.y);
-    spot.w = cloudShadow(spot.xyz);
+    spot.w = cloudShadow(spot.xyz) * relit(uv);
+#ifdef RICH
     fog = air(spot.xyz);
-#ifndef RICH
-    mirror = reflection(normalize(spot.xyz), vec3(0., 1., 0.), spot.w, .012);
+#else
+    vec4 fog = air(spot.xyz), shape = picture(chunkTexture, chunkTexel, uv, 1.);
+    float reach = length(spot.xyz), slant = max(abs(spot.y) / reach, .2);
+    direct = vec4(sunlight * spot.w * fog.rgb, log2(reach * pixel * 8. / slant));
+    ambient = vec4(light(leaning(mix(shape.xy, vec2(.5), step(height, seaLevel))), 0., shape.w) / shape.w * fog.rgb, 200. / (200. + reach));
+    hazeLight = vec4(throughAir(vec3(0.), fog), litterShare(spot.xyz));
+#ifdef WATER
+    mirror = reflection(spot.xyz / reach, vec3(0., 1., 0.), spot.w, .012);
+    mirror.rgb *= fog.rgb;
+#endif
 #endif
     gl_Position = project(spot.xyz);
 }

@@ -1,7 +1,7 @@
 //! The grid that every chunk is drawn with.
 
 use crate::render::Gl;
-use crate::render::objects::Geometry;
+use crate::render::objects::{Geometry, grid};
 
 /// Cells across a band. Triangles are listed band by band, so that vertices are reused while they are still cached.
 const BAND: u8 = 8;
@@ -52,25 +52,5 @@ impl Mesh {
     /// Returns the number of triangles.
     pub fn draw(&self, quadrants: u8) -> u32 {
         self.geometry.draw(self.starts[usize::from(quadrants)]..self.starts[usize::from(quadrants) + 1], 1)
-    }
-}
-
-/// Adds a grid whose front is seen with columns running right and rows down. Cells split from top right to bottom left.
-fn grid(
-    vertices: &mut Vec<[u8; 4]>,
-    indices: &mut Vec<u16>,
-    columns: u8,
-    rows: u8,
-    vertex: &dyn Fn(u8, u8) -> [u8; 4],
-) {
-    for row in 0..=rows {
-        for column in 0..=columns {
-            let here = vertices.len() as u16;
-            vertices.push(vertex(column, row));
-            if row > 0 && column > 0 {
-                let above = here - u16::from(columns) - 1;
-                indices.extend_from_slice(&[above - 1, here - 1, above, above, here - 1, here]);
-            }
-        }
     }
 }

@@ -18,15 +18,22 @@ use mesh::Mesh;
 /// Entries in the table of colours by height.
 pub const REGION_STEPS: usize = 2048;
 
-pub const CHUNK_GLSL: &str = include_str!("chunk.glsl");
-const VERTEX: &[&str] = &[CHUNK_GLSL, include_str!("ground.vert")];
-const SURFACE: &str = include_str!("surface.glsl");
+pub const CHUNK_GLSL: &str = glsl!("chunk.glsl");
+pub const ROCK_GLSL: &str = glsl!("rock.glsl");
+const VARYINGS: &str = glsl!("varyings.glsl");
+const VERTEX: &[&str] = &[CHUNK_GLSL, VARYINGS, glsl!("ground.vert")];
+const SURFACE: &str = glsl!("surface.glsl");
 static QUICK: Source =
-    Source { name: "quick terrain", vertex: VERTEX, fragment: &[CHUNK_GLSL, SURFACE, include_str!("quick.frag")] };
-static RICH: Source =
-    Source { name: "rich terrain", vertex: VERTEX, fragment: &[CHUNK_GLSL, SURFACE, include_str!("rich.frag")] };
+    Source { name: "quickTerrain", vertex: VERTEX, fragment: &[CHUNK_GLSL, VARYINGS, SURFACE, glsl!("quick.frag")] };
+static RICH: Source = Source {
+    name: "richTerrain",
+    vertex: VERTEX,
+    fragment: &[CHUNK_GLSL, VARYINGS, SURFACE, glsl!("close.glsl"), glsl!("rich.frag")],
+};
 static DIAGRAM: Source =
-    Source { name: "diagram", vertex: VERTEX, fragment: &[CHUNK_GLSL, SURFACE, include_str!("diagram.frag")] };
+    Source { name: "diagram", vertex: VERTEX, fragment: &[CHUNK_GLSL, VARYINGS, SURFACE, glsl!("diagram.frag")] };
+static SHADOW: Source =
+    Source { name: "terrainShadow", vertex: &[CHUNK_GLSL, glsl!("shadow.vert")], fragment: &["void main() {}"] };
 
 #[derive(Default)]
 pub struct TerrainPass {
@@ -36,19 +43,26 @@ pub struct TerrainPass {
     regions: RefCell<Option<(Weak<World>, Texture)>>,
 }
 
-/// A software renderer runs both sides of every branch, so dry chunks get a program with no water in it.
-fn variant(features: &RenderFeatures, is_hdr: bool, is_wet: bool) -> Variant {
+/// A software renderer runs both sides of every branch, so dry and far chunks get programs with less in them.
+/// A chunk `is_near` for the rich shaders if it has close detail, and for the quick ones if none of it is morphed.
+fn variant(features: &RenderFeatures, is_hdr: bool, is_wet: bool, is_near: bool) -> Variant {
     let lit = |source| Variant::of(source).styled(features.style).with(Define::Hdr, is_hdr);
     match features.mode.is_lit() {
-        true if features.rich => lit(&RICH).with(Define::Rich, true).with(Define::Water, is_wet),
-        true => lit(&QUICK),
+        true if features.rich => lit(&RICH)
+            .with(Define::Rich, true)
+            .with(Define::Water, is_wet)
+            .with(Define::Near, is_near && features.close),
+        // The first picture, which has no props, waits for one program only.
+        true if features.prop_levels == 0 => lit(&QUICK).with(Define::Water, true),
+        true => lit(&QUICK).with(Define::Water, is_wet).with(Define::Unmorphed, is_near),
+        false if features.mode == DrawMode::Shadow => Variant::of(&SHADOW).with(Define::Shadow, true),
         false => Variant::of(&DIAGRAM).with(Define::Rich, true),
     }
 }
 
 impl Pass for TerrainPass {
     fn programs(&self, features: &RenderFeatures, is_hdr: bool) -> Vec<Variant> {
-        [false, true].map(|is_wet| variant(features, is_hdr, is_wet)).into()
+        (0..4).map(|bits| variant(features, is_hdr, bits & 1 == 1, bits > 1)).collect()
     }
 
     fn draw<'a>(&'a self, frame: &'a FrameInProgress) -> Draws<'a> {
@@ -59,7 +73,13 @@ impl Pass for TerrainPass {
             if features.mode == DrawMode::Color {
                 self.bind_regions(frame);
             }
-            bind_chunk(frame, variant(features, frame.is_hdr(), draw.is_wet), draw, ChunkUniforms::default());
+            let is_near = if features.rich {
+                draw.chunk.contents.has_close_detail()
+            } else {
+                !draw.is_morphed(&frame.scene.view)
+            };
+            let variant = variant(features, frame.is_hdr(), draw.is_wet, is_near);
+            bind_chunk(frame, variant, draw, ChunkUniforms::default());
             mesh.draw(draw.quadrants)
         }))
     }
@@ -87,12 +107,13 @@ impl TerrainPass {
     }
 }
 
-/// Binds a program and gives it what `chunk.glsl` reads. Only the fields about props are taken from `props`.
-pub fn bind_chunk(frame: &FrameInProgress, variant: Variant, draw: &Draw<Texture>, props: ChunkUniforms) {
+/// Binds a program and gives it what `chunk.glsl` reads. The fields about props and plants are taken from `rest`.
+pub fn bind_chunk(frame: &FrameInProgress, variant: Variant, draw: &Draw<Texture>, rest: ChunkUniforms) {
     let (Draw { chunk, parent, .. }, view) = (draw, &frame.scene.view);
     let (key, [west, north]) = (chunk.key, chunk.key.origin());
     let texel = |chunk: &Chunk<Texture>| [TEXELS, chunk.bytes / 4 / TEXELS].map(|side| 1.0 / side as f32);
     let morphs = f32::from(key.level < ROOT_LEVEL);
+    let (relit, relit_share) = draw.relit.as_ref().map_or((chunk, 0.0), |(relit, share)| (relit, *share));
     let uniforms = ChunkUniforms {
         chunk_origin: [west - view.frustum.position.x, north - view.frustum.position.z].map(|offset| offset as f32),
         chunk_width: key.size() as f32,
@@ -104,10 +125,15 @@ pub fn bind_chunk(frame: &FrameInProgress, variant: Variant, draw: &Draw<Texture
         parent_span: parent.relief.span(),
         chunk_texel: texel(chunk),
         parent_texel: texel(parent),
-        ..props
+        relit_texel: texel(relit),
+        place_in_relit: [0, 1].map(|axis| ((key.origin()[axis] - relit.key.origin()[axis]) / relit.key.size()) as f32),
+        width_in_relit: (key.size() / relit.key.size()) as f32,
+        relit_share,
+        ..rest
     };
     chunk.texture.bind(Sampler::Own);
     parent.texture.bind(Sampler::Parent);
+    relit.texture.bind(Sampler::Relit);
     let rows = bytemuck::cast_slice(std::slice::from_ref(&uniforms));
     frame.renderer.gl.uniform4fv_with_f32_array(frame.bind_program(variant).chunk.as_ref(), rows);
 }

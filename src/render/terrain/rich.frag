@@ -1,4 +1,9 @@
-// The ground with close-up detail. WATER adds the sea, rivers and lakes, for chunks that have any.
+// The ground with fine detail. WATER adds the sea, rivers and lakes, for chunks that have any. NEAR adds the shadow map
+// and the relief of each material, for chunks that have the close pictures.
+
+#if !defined(FACETS) && !defined(PLAIN)
+#define DETAILED
+#endif
 
 // The noise as signed values, with its slope turned back to the axes of `uv`.
 vec4 turnedNoise(vec2 uv) {
@@ -6,22 +11,22 @@ vec4 turnedNoise(vec2 uv) {
     return vec4(value.r, value.gb * TURN * .24, value.a);
 }
 
-// The noise at one size, laid on from above and from two sides so that cliffs do not stretch it.
-// xyz: its slope. w: its height, which is broken where there is rock and soft elsewhere.
+// Detail of one size: noise from above, and from two sides the ledges and cracks of rock, which show less on soil.
+// xyz: its slope. w: its brightness.
 vec4 noiseOfSize(float size, vec3 weight, float rock) {
     vec2 map = spot.xz + (size > 256. ? farOrigin : nearOrigin);
-    vec3 at = vec3(map.x, place.w * 1.5, map.y) / size;
-    vec4 top = turnedNoise(at.xz);
-    vec4 east = turnedNoise(at.zy);
-    vec4 south = turnedNoise(at.xy);
-    vec4 sum = top * weight.y + east * weight.x + south * weight.z;
-    vec3 slope = vec3(top.y, 0., top.z) * weight.y + vec3(0., east.z, east.y) * weight.x + vec3(south.yz, 0.) * weight.z;
+    vec3 at = vec3(map.x, place.w * 1.2, map.y) / size;
+    vec4 top = turnedNoise(at.xz) * weight.y;
+    vec2 sides = weight.xz * (.55 + rock * .55);
+    vec4 east = (texture(groundDetails, vec3(at.zy * 2., DETAIL_ROCK), noiseBias) - .5) * sides.x;
+    vec4 south = (texture(groundDetails, vec3(at.xy * 2. + .4, DETAIL_ROCK), noiseBias) - .5) * sides.y;
+    vec3 slope = vec3(top.y, 0., top.z) + vec3(south.y, east.z + south.z, east.y) * 1.5;
     // Coarse noise stands in for texels that are too small to hold, and must not add blotches of its own.
-    return vec4(slope, mix(sum.r, sum.a, rock) * (.4 + .6 * 600. / (600. + size)) + sum.y * .4);
+    return vec4(slope, (mix(top.r, top.a, rock) + east.r + south.r) * (.55 + .45 * 600. / (600. + size)) + top.y * .4);
 }
 
 // The colour and the normal, with what is finer than the chunk's texture. Safari has failed to link `inout` parameters.
-mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy) {
+mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy, float strength) {
     vec3 weight = normal * normal;
     weight *= weight;
     weight /= length(weight);
@@ -32,7 +37,7 @@ mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy) {
     vec4 detail = noiseOfSize(exp2(even * 2.), weight, rock) * sqrt(abs(level - odd))
         + noiseOfSize(exp2(odd * 2.), weight, rock) * sqrt(abs(level - even));
     // Snow and sand are smoother than turf, and a forest is rougher.
-    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .1, 2., rock);
+    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .1, 2., rock) * strength;
     // Where trees are too far off to draw, their crowns still catch the light.
     float crowns = texture(noiseTexture, (spot.xz + nearOrigin) / 256., noiseBias - .5).a - .5;
     color *= 1. + crowns * canopy * smoothstep(400., 1500., length(spot.xyz)) * 1.6;
@@ -106,17 +111,37 @@ void main() {
     vec3 color = ground.rgb * ground.rgb;
     float inland = inlandOf(ground);
     vec3 normal = normalize(mix(normalOf(shape), vec3(0., 1., 0.), inland));
-    float lit = shape.z * spot.w;
+    float lit = shape.z, open = shape.w, wet = 0., strength = 1.;
+    mat3 close = mat3(vec3(1.), vec3(1.), vec3(0.));
+#ifdef NEAR
+    vec4 second = closePicture(place.xy, 1.), lookup = shadowLookup(spot.xyz, normal);
+    lit = mix(lit, second.z * softShadow(lookup.xyz), lookup.w);
+#ifdef DETAILED
+    // It is gone where the next level takes over, and on walls, where it would be stretched.
+    float nearby = smoothstep(.9, .35, remoteness(spot.xz)) * (1. - leastMorph), level = nearby * smoothstep(.45, .7, normal.y);
+    close = closeDetail(closePicture(place.xy, 0.), second);
+    close = mat3(mix(vec3(1.), close[0], nearby * (1. - inland)), mix(vec3(1.), close[1], level), close[2] * level);
+    wet = smoothstep(.15, .6, second.w - close[2].z * .8) * nearby * (1. - inland);
+    strength -= level * smoothstep(40., 5., length(spot.xyz)) * .7;
+#endif
+#endif
+    lit = max(lit, relitShare) * spot.w;
+    color *= close[0];
     float canopy = canopyOf(color) * (1. - inland);
-    color += litter(canopy);
-#if !defined(FACETS) && !defined(PLAIN)
-    mat2x3 fine = detailed(color, normal, max(ground.a * 2. - 1., inland * .4), canopy);
+    color += litter(canopy * litterShare(spot.xyz));
+#ifdef DETAILED
+    mat2x3 fine = detailed(color * close[1], normal, max(ground.a * 2. - 1., inland * .4), canopy, strength);
     // Only the bed of shallow water shows, and that is the lighter colour.
     float hidden = inland * (1. - smoothstep(.03, .12, color.r) * .7);
-    color = mix(fine[0], color, hidden);
-    normal = mix(fine[1], normal, hidden);
+    color = mix(fine[0], color, hidden) * (1. - wet * .5);
+    normal = mix(normalize(fine[1] - vec3(close[2].x, 0., close[2].y)), normal, hidden);
+    open *= 1. + close[2].z * .7 * (1. - hidden);
 #endif
-    color *= light(normal, mix(lit, 1., inland * .35), shape.w);
+    color *= light(normal, mix(lit, 1., inland * .35), open);
+#if defined(NEAR) && defined(WATER)
+    vec4 sheen = reflection(normalize(spot.xyz), normal, lit, .04);
+    color = mix(color, sheen.rgb, min(sheen.a, .4) * wet * .3);
+#endif
 #ifdef WATER
     color = flooded(color, inland, flowOf(shape) * inland, lit, shape.w);
 #endif

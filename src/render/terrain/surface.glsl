@@ -1,7 +1,4 @@
 // What the quick and the rich shading of the ground have in common. FACETS is the low-poly style, and PLAIN the flat.
-centroid in vec4 place;
-in vec4 spot;
-in vec4 fog;
 
 // The middle of the mesh triangle that holds a place.
 vec2 facet(vec2 uv) {
@@ -19,15 +16,18 @@ vec4 surface(float which) {
         above = facet(above);
     }
 #endif
+#ifdef UNMORPHED
+    return picture(chunkTexture, chunkTexel, uv, which);
+#else
     return mix(picture(chunkTexture, chunkTexel, uv, which), picture(parentTexture, parentTexel, above, which), place.z);
+#endif
 }
 
 vec3 normalOf(vec4 shape) {
 #ifdef FACETS
     return normalize(cross(dFdx(spot.xyz), dFdy(spot.xyz)));
 #else
-    vec2 lean = shape.xy * 2. - 1.;
-    return vec3(lean.x, sqrt(max(1. - dot(lean, lean), .01)), lean.y);
+    return leaning(shape.xy);
 #endif
 }
 
@@ -49,12 +49,12 @@ float whiteness(vec2 flow) {
 
 // 1 on the dark green of a forest.
 float canopyOf(vec3 color) {
-    return clamp(2. - color.r * 33., 0., 1.) * clamp((color.g - color.r) * 250., 0., 1.);
+    return clamp(2. - color.r * 33., 0., 1.) * clamp((color.g - max(color.r, color.b) * 1.15) * 350., 0., 1.);
 }
 
 // That green is the canopy's, so under trees that are drawn this much is added to make it litter.
 vec3 litter(float canopy) {
-    return vec3(.05, .04, .012) * canopy * max(1. - dot(spot.xyz, forward) / 700., 0.);
+    return vec3(.066, .04, .018) * canopy;
 }
 
 // The colour under the surface of water that is `depth` metres deep, over a lit bed.

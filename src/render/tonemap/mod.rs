@@ -1,15 +1,12 @@
 //! Ends the scene: resolves its samples, and turns its linear light into the colours that are displayed.
 
-use super::objects::Sampler;
-use super::pass::{Draws, FrameInProgress, Pass, PassState};
+use super::Gl;
+use super::pass::{Destination, Draws, FrameInProgress, Pass, PassState, cover};
 use super::program::{Source, Variant};
 use crate::viewer::{DrawMode, RenderFeatures};
 
-static TONEMAP: Source = Source {
-    name: "tone mapping",
-    vertex: &[include_str!("../screen.vert")],
-    fragment: &[include_str!("tonemap.frag")],
-};
+static TONEMAP: Source =
+    Source { name: "tonemap", vertex: &[glsl!("../screen.vert")], fragment: &[glsl!("tonemap.frag")] };
 
 pub struct TonemapPass;
 
@@ -20,15 +17,13 @@ impl Pass for TonemapPass {
     }
 
     fn draw<'a>(&'a self, frame: &'a FrameInProgress) -> Draws<'a> {
-        frame.target.resolve();
-        Box::new(self.programs(&frame.scene.features, frame.is_hdr()).into_iter().map(|variant| {
-            frame.bind_program(variant);
-            frame.target.color.bind(Sampler::Scene);
-            frame.renderer.screen.draw(0..1, 1)
-        }))
+        if frame.scene.features.mode != DrawMode::Shadow {
+            frame.target().resolve(Gl::COLOR_BUFFER_BIT | Gl::DEPTH_BUFFER_BIT);
+        }
+        cover(self, frame, Some(&frame.target().color))
     }
 
     fn state(&self) -> PassState {
-        PassState { is_output: true, tests_depth: false, ..PassState::SCENE }
+        PassState { destination: Destination::Output, tests_depth: false, ..PassState::SCENE }
     }
 }

@@ -1,3 +1,3 @@
 void main() {
-    emit(texelFetch(sceneColor, ivec2(gl_FragCoord.xy), 0).rgb);
+    emit(texelFetch(source, ivec2(gl_FragCoord.xy), 0).rgb);
 }

@@ -4,6 +4,7 @@ use super::Controls;
 use super::events::{Arrival, Driving, Handling, Steer, WantsTick};
 use crate::logic::Node;
 use crate::sim::camera::*;
+use crate::sim::obstacles::avoid;
 use crate::terrain::World;
 use std::cell::RefCell;
 
@@ -125,7 +126,7 @@ impl Transition for Cruise {
         let speed = handling.speed.unwrap_or(if on_foot { 2.0 } else { (clearance * 0.2).clamp(12.0, 400.0) });
         self.throttle += (1.0 - self.throttle) * easing(1.5, dt);
         let ahead = camera.level(0.0, 0.0, speed);
-        camera.position = moved(camera.position, ahead, self.throttle * dt);
+        camera.position = avoid(world, camera.position, moved(camera.position, ahead, self.throttle * dt), on_foot, dt);
         if on_foot {
             camera.position[1] = floor(world, camera.position) + EYE_HEIGHT;
             return false;

@@ -4,6 +4,7 @@ use super::events::{Driving, GroundChanged, Handling, Steer};
 use super::input::{AXES, Axes, Axis, Gesture};
 use crate::logic::Node;
 use crate::sim::camera::*;
+use crate::sim::obstacles::avoid;
 use crate::terrain::{World, name_index};
 use std::cell::RefCell;
 
@@ -69,6 +70,8 @@ struct Rig {
     cruise: Option<(f64, f64)>,
     /// What an orbit turns about.
     pivot: Option<[f64; 3]>,
+    /// Whether the last tick lifted the eye, which may not be out of the crown yet.
+    is_rising: bool,
 }
 
 pub(super) fn attach(node: &Node) {
@@ -88,16 +91,19 @@ impl Rig {
         let is_landing = handling.controls == Controls::Walk && (camera.height(world) - EYE_HEIGHT).abs() > 1e-3;
         let steering = ..Axis::Hurry as usize;
         let amounts = [&self.keys[steering], &self.throttle[steering], &self.gesture];
-        if !is_landing && amounts.into_iter().flatten().all(|&amount| amount == 0.0) {
+        if !is_landing && !self.is_rising && amounts.into_iter().flatten().all(|&amount| amount == 0.0) {
             (self.throttle, self.cruise) = Default::default();
             return None;
         }
         let (height, motion) = (camera.height(world), self.ease(handling, dt));
-        Some(match handling.controls {
+        let moved = match handling.controls {
             Controls::Orbit => self.orbit(world, camera, handling, &motion),
-            Controls::Walk => walk(world, camera, handling, &motion, height, dt),
+            Controls::Walk => return Some(walk(world, camera, handling, &motion, height, dt)),
             _ => self.fly(world, camera, handling, &motion, height, dt),
-        })
+        };
+        let position = avoid(world, camera.position, moved.position, false, dt);
+        self.is_rising = position[1] > moved.position[1];
+        Some(Camera { position, ..moved })
     }
 
     fn ease(&mut self, handling: Handling, dt: f64) -> Motion {
@@ -197,7 +203,8 @@ fn walk(world: &World, camera: Camera, handling: Handling, motion: &Motion, heig
     // A whole gesture covers four seconds' walk.
     let right = motion.travel[0] - 4.0 * motion.pan[0];
     let ahead = motion.travel[2] + 4.0 * (motion.pan[1] + motion.zoom);
-    camera.position = moved(camera.position, camera.level(right, 0.0, ahead), speed);
+    let step = moved(camera.position, camera.level(right, 0.0, ahead), speed);
+    camera.position = avoid(world, camera.position, step, true, dt);
     let aloft = (height - EYE_HEIGHT) * (1.0 - easing(5.0, dt));
     let aloft = if aloft < 0.02 || handling.reduced_motion { 0.0 } else { aloft };
     camera.position[1] = floor(world, camera.position) + EYE_HEIGHT + aloft;

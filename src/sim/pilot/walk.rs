@@ -7,6 +7,7 @@ use super::flight::{self, Transition, close};
 use crate::logic::Node;
 use crate::runtime::{Delivery, JobOptions, Pool, Priority, Shared};
 use crate::sim::camera::*;
+use crate::sim::obstacles::{above_crowns, avoid};
 use crate::terrain::World;
 use crate::terrain::route::{self, Route, RouteJob};
 
@@ -61,7 +62,12 @@ impl PathWalk {
         let height = if on_foot { EYE_HEIGHT } else { camera.height(world).min(Self::HIGHEST) };
         let (before, goal) = (path[path.len().saturating_sub(12)], path[path.len() - 1]);
         let heading = if before == goal { camera.heading } else { heading_towards(before, goal) };
-        let end = Camera { position: moved(goal, [0.0, height, 0.0], 1.0), heading, pitch: -4.0 - 0.4 * height };
+        let position = moved(goal, [0.0, height, 0.0], 1.0);
+        let end = Camera {
+            position: if on_foot { position } else { above_crowns(world, position) },
+            heading,
+            pitch: -4.0 - 0.4 * height,
+        };
         Self { path, progress: 0.0, elapsed: 0.0, end, height }
     }
 
@@ -90,12 +96,15 @@ impl Transition for PathWalk {
         let heading = if ahead < last { heading_towards(here, self.point(ahead)) } else { self.end.heading };
         let target = Camera { position: moved(here, [0.0, self.height, 0.0], 1.0), heading, pitch: self.end.pitch };
         // The camera trails the target, which rounds the corners and joins the path without a jolt.
-        let height = camera.height(world);
-        *camera = camera.towards(&target, easing(self.elapsed.min(1.0) * 2.5, dt));
+        let (height, from, is_over) = (camera.height(world), camera.position, self.progress >= last);
+        *camera = camera.towards(if is_over { &self.end } else { &target }, easing(self.elapsed.min(1.0) * 2.5, dt));
+        if !is_over {
+            camera.position = avoid(world, from, camera.position, handling.controls == Controls::Walk, dt);
+        }
         if handling.controls == Controls::Walk {
             camera.position[1] = floor(world, camera.position) + height + (self.height - height) * easing(4.0, dt);
         }
-        self.progress >= last && close(camera, &self.end)
+        is_over && close(camera, &self.end)
     }
 
     fn destination(&self) -> Option<Camera> {

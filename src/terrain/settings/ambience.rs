@@ -27,12 +27,25 @@ record! {
         haze: f32 = number(1.0, 0.0, 10.0),
         /// The share of the sky under cloud.
         clouds: f32 = fraction(0.3),
+        /// The height of the clouds' undersides, in metres above sea level.
+        cloud_base: f32 = number(2400.0, 0.0, 20_000.0),
+        /// How tall the largest clouds are, in metres.
+        cloud_depth: f32 = number(1300.0, 100.0, 6000.0),
+        /// How hard the wind blows, in metres a second. It moves clouds, trees and grass.
+        wind: f32 = number(7.0, 0.0, 30.0),
         /// Multiplies the brightness of the picture.
         exposure: f32 = number(1.0, 0.1, 10.0),
+        /// How far the picture brightens when the eye is in shade, as under trees.
+        adaptation: f32 = fraction(0.7),
     }
 }
 
 impl Light {
+    /// The height above the sea at which the clouds are widest, and at which one sheet can stand for them.
+    pub fn cloud_sheet(&self) -> f32 {
+        self.cloud_base + self.cloud_depth * 0.2
+    }
+
     /// The unit vector towards the sun, which follows its path at an equinox 35° north of the equator.
     pub fn sun_direction(&self) -> [f32; 3] {
         const LATITUDE_SIN_COS: (f64, f64) = (0.573_576_436_351_046, 0.819_152_044_288_992);

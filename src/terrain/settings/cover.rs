@@ -30,6 +30,28 @@ choice! {
     }
 }
 
+choice! {
+    /// What a material looks like from close by.
+    Detail {
+        /// Whichever suits its colour and rockiness.
+        Auto = "auto",
+        /// Grass and flowers.
+        Turf = "turf",
+        /// Fallen needles and leaves, with ferns.
+        Litter = "litter",
+        /// Loose stones.
+        Gravel = "gravel",
+        /// Cracked bedrock.
+        Rock = "rock",
+        /// Rippled sand.
+        Sand = "sand",
+        /// Wind-packed snow.
+        Snow = "snow",
+        /// Dry soil, with a few tufts and stones.
+        Earth = "earth",
+    }
+}
+
 record! {
     /// The temperature and moisture fields that choose biomes.
     Climate {
@@ -95,6 +117,12 @@ record! {
         strata: f32 = number(0.0, 0.0, 10_000.0),
         /// How much it looks like bare rock from close by.
         rockiness: f32 = fraction(0.0),
+        /// Its relief from close by, and what grows or lies on it.
+        detail: Detail = Detail::KIND,
+        /// How much it has of the grass and undergrowth that go with its detail.
+        plants: f32 = fraction(1.0),
+        /// How much of its grass is in flower.
+        flowers: f32 = fraction(0.25),
         /// Lowest and highest ground that it covers, in metres above sea level.
         height: [f32; 2] = band(HEIGHTS),
         /// Width of the transition at those heights, in metres.
@@ -119,6 +147,23 @@ record! {
         coverage: f32 = fraction(1.0),
         /// How fully it hides what lies beneath.
         opacity: f32 = fraction(1.0),
+    }
+}
+
+impl Material {
+    /// Its [`detail`](Self::detail), which is never [`Detail::Auto`].
+    pub fn close_detail(&self) -> Detail {
+        let [red, green, blue] = self.color.linear();
+        match self.detail {
+            Detail::Auto if self.rockiness >= 0.75 => Detail::Rock,
+            Detail::Auto if self.rockiness >= 0.25 => Detail::Gravel,
+            Detail::Auto if blue > 0.55 => Detail::Snow,
+            Detail::Auto if green > red.max(blue) && green < 0.05 => Detail::Litter,
+            Detail::Auto if green > red.max(blue) => Detail::Turf,
+            Detail::Auto if red > 0.4 => Detail::Sand,
+            Detail::Auto => Detail::Earth,
+            chosen => chosen,
+        }
     }
 }
 

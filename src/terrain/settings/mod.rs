@@ -26,7 +26,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use ambience::{Light, Style, Water};
-pub use cover::{Biome, Climate, Material, Mottle, PropKind, Scatter};
+pub use cover::{Biome, Climate, Detail, Material, Mottle, PropKind, Scatter};
 pub(crate) use cover::{FRACTIONS, HEIGHTS, SLOPES, TEMPERATURES};
 pub use error::{SettingsError, number_text};
 #[cfg(feature = "logic")]

@@ -121,7 +121,8 @@ impl Painter {
     }
 
     /// Writes how much of what lies beneath material `index` hides. Returns whether it shows anywhere.
-    pub fn cover(&self, index: usize, conditions: &Conditions, cover: &mut [Floats]) -> bool {
+    /// `least_blends`, unless empty, are the metres of height that a transition takes at least.
+    pub fn cover(&self, index: usize, conditions: &Conditions, least_blends: &[Floats], cover: &mut [Floats]) -> bool {
         let (material, compiled) = (&self.settings.materials[index], &self.compiled[index]);
         if index == 0 {
             cover.fill(ONE);
@@ -129,8 +130,11 @@ impl Painter {
         }
         cover.fill(splat(1e6));
         for limit in &compiled.limits {
-            for (margin, &quantity) in cover.iter_mut().zip(&conditions.quantities[limit.quantity]) {
-                *margin = margin.min(quantity * limit.gain + limit.bias);
+            let least_blends = if limit.quantity == HEIGHT { least_blends } else { &[] };
+            for (at, (margin, &quantity)) in cover.iter_mut().zip(&conditions.quantities[limit.quantity]).enumerate() {
+                let inside = quantity * limit.gain + limit.bias;
+                let widened = |&least: &Floats| inside / (least * limit.gain.abs()).max(ONE);
+                *margin = margin.min(least_blends.get(at).map_or(inside, widened));
             }
         }
         // The mottle is about normal with a deviation of ½, and this is roughly its quantile.

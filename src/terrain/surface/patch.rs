@@ -29,6 +29,9 @@ pub struct Patch {
     pub water: Vec<(usize, WaterSample)>,
 }
 
+/// Numbers that each material has, and that are mixed as its colour is.
+pub type Traits = [f32; 10];
+
 /// What the ground is like at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Surface {
@@ -85,7 +88,25 @@ impl World {
         cutoff: f64,
         heights: Option<&[f32]>,
     ) -> Patch {
+        self.paint_patch(Window::new(grid, first_col, first_row), cutoff, heights, None).0
+    }
+
+    /// [`patch`](Self::patch) for a texture: a border at some height is at least a sample wide, and so is not jagged.
+    /// It also mixes `traits` at each sample, if there are any. There is one entry for each material.
+    pub fn drawn_patch(&self, grid: &Grid, cutoff: f64, traits: &[Traits]) -> (Patch, Vec<Traits>) {
+        self.paint_patch(Window::new(grid, 0, 0), cutoff, None, Some(traits))
+    }
+
+    fn paint_patch(
+        &self,
+        window: Window,
+        cutoff: f64,
+        heights: Option<&[f32]>,
+        drawing: Option<&[Traits]>,
+    ) -> (Patch, Vec<Traits>) {
+        let (grid, traits) = (window.grid, drawing.unwrap_or_default());
         let len = grid.len();
+        let mut mixed: Vec<Traits> = bytemuck::zeroed_vec(if traits.is_empty() { 0 } else { len });
         let mut patch = Patch {
             heights: vec![0.0; len],
             slopes: bytemuck::zeroed_vec(len),
@@ -95,28 +116,37 @@ impl World {
             moisture: vec![0.0; len],
             water: Vec::new(),
         };
-        patch.water =
-            self.survey(Window::new(grid, first_col, first_row), cutoff, heights, &mut |tile, ground, conditions| {
-                let (mut cover, mut surface) = (zeros(ground[0].len()), vec![[ZERO; 4]; ground[0].len()]);
-                for material in 0..self.settings().materials.len() {
-                    if self.painter.cover(material, conditions, &mut cover) {
-                        self.painter.paint(material, conditions, &cover, &mut surface);
-                    }
+        patch.water = self.survey(window, cutoff, heights, &mut |tile, ground, conditions| {
+            let (mut cover, mut surface) = (zeros(ground[0].len()), vec![[ZERO; 4]; ground[0].len()]);
+            let rise = |(&x, &z): (&Floats, &Floats)| (x * x + z * z).sqrt() * (grid.spacing as f32 * 1.7);
+            let least_blends: Vec<_> =
+                drawing.iter().flat_map(|_| ground[1].iter().zip(&ground[2])).map(rise).collect();
+            for material in 0..self.settings().materials.len() {
+                if !self.painter.cover(material, conditions, &least_blends, &mut cover) {
+                    continue;
                 }
+                self.painter.paint(material, conditions, &cover, &mut surface);
+                let Some(own) = traits.get(material) else { continue };
                 tile.for_each_vector(grid.cols, |vector, first, lanes| {
-                    let (heights, drainage) = (ground[0][vector].as_array(), ground[3][vector].as_array());
-                    let (x, z) = (ground[1][vector].as_array(), ground[2][vector].as_array());
-                    let [red, green, blue, rockiness] = &surface[vector];
-                    for lane in 0..lanes.min(LANES) {
-                        let at = first + lane;
-                        (patch.heights[at], patch.slopes[at]) = (heights[lane], [x[lane], z[lane]]);
-                        patch.albedo[at] = [red.as_array()[lane], green.as_array()[lane], blue.as_array()[lane]];
-                        (patch.rockiness[at], patch.drainage[at]) = (rockiness.as_array()[lane], drainage[lane]);
-                        patch.moisture[at] = conditions.moisture(vector).as_array()[lane];
+                    for (mixed, &cover) in mixed[first..].iter_mut().zip(cover[vector].as_array()).take(lanes) {
+                        mixed.iter_mut().zip(own).for_each(|(mixed, own)| *mixed += (own - *mixed) * cover);
                     }
                 });
+            }
+            tile.for_each_vector(grid.cols, |vector, first, lanes| {
+                let (heights, drainage) = (ground[0][vector].as_array(), ground[3][vector].as_array());
+                let (x, z) = (ground[1][vector].as_array(), ground[2][vector].as_array());
+                let [red, green, blue, rockiness] = &surface[vector];
+                for lane in 0..lanes.min(LANES) {
+                    let at = first + lane;
+                    (patch.heights[at], patch.slopes[at]) = (heights[lane], [x[lane], z[lane]]);
+                    patch.albedo[at] = [red.as_array()[lane], green.as_array()[lane], blue.as_array()[lane]];
+                    (patch.rockiness[at], patch.drainage[at]) = (rockiness.as_array()[lane], drainage[lane]);
+                    patch.moisture[at] = conditions.moisture(vector).as_array()[lane];
+                }
             });
-        patch
+        });
+        (patch, mixed)
     }
 
     /// For each sample in turn, the share of each material of the settings. A sample's shares sum to 1.
@@ -146,7 +176,7 @@ impl World {
             });
             let (mut cover, mut uncovered) = (zeros(ground[0].len()), vec![ONE; ground[0].len()]);
             for material in (0..count).rev() {
-                if !self.painter.cover(material, conditions, &mut cover) {
+                if !self.painter.cover(material, conditions, &[], &mut cover) {
                     continue;
                 }
                 tile.for_each_vector(grid.cols, |vector, first, lanes| {

@@ -71,6 +71,7 @@ fn builder() -> PoolBuilder {
         .jobs(terrain::route::register)
         .jobs(terrain::scenic::register)
         .jobs(stream::register)
+        .jobs(crate::assets::register)
 }
 
 fn with_running_pool<T>(access: impl FnOnce(&Pool) -> T) -> Option<T> {

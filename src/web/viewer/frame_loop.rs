@@ -133,7 +133,12 @@ impl FrameLoop {
         if self.progress.replace(plan.progress) != plan.progress {
             self.emit("progress", plan.progress);
         }
-        if plan.is_settled { self.emit("settled", JsValue::UNDEFINED) } else { self.wake() }
+        if plan.is_settled {
+            self.emit("settled", JsValue::UNDEFINED);
+        }
+        if !plan.is_settled || plan.is_animated {
+            self.wake();
+        }
     }
 
     fn note_frame(self: &Rc<Self>, presented: &Presented) {

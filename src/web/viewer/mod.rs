@@ -127,6 +127,12 @@ impl Viewer {
         Ok(())
     }
 
+    /// Says whether a reader is there who wants water, wind and clouds to move in a still view.
+    #[wasm_bindgen(js_name = setAttended)]
+    pub fn set_attended(&self, is_attended: bool) {
+        self.change(|options| options.is_attended = is_attended);
+    }
+
     /// Outlines a square on the ground, from its north-west corner. An extent of 0 hides it.
     #[wasm_bindgen(js_name = setOutline)]
     pub fn set_outline(&self, x: f64, z: f64, extent: f64) {

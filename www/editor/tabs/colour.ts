@@ -8,7 +8,7 @@ import { freshName, list } from '../ui/list.ts';
 import { labelOf } from '../ui/schema.ts';
 import { foldedGroup, foldedSection, section } from '../ui/sections.ts';
 
-const MATERIAL_BASICS = ['color', 'accent', 'variation', 'height', 'heightBlend', 'slope', 'slopeBlend'];
+const MATERIAL_BASICS = ['color', 'accent', 'variation', 'detail', 'height', 'heightBlend', 'slope', 'slopeBlend'];
 
 const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 const named = (items: { name: string }[], name: string) => items.find((item) => sameName(item.name, name));

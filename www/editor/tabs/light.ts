@@ -1,4 +1,4 @@
-// Sun and sky.
+// Sun, sky and weather.
 import { type Option, segmented } from '../ui/controls.ts';
 import type { Form } from '../ui/form.ts';
 import { section } from '../ui/sections.ts';
@@ -9,7 +9,10 @@ const HOURS: Option[] = [
   ['12', 'Noon'],
   ['17', 'Evening'],
   ['17.9', 'Dusk'],
+  ['21', 'Night'],
 ];
+
+const WEATHER = ['clouds', 'cloudBase', 'cloudDepth', 'wind'];
 
 export function lightTab(form: Form): HTMLElement[] {
   const time = form.bind<number>('light.time');
@@ -17,5 +20,8 @@ export function lightTab(form: Form): HTMLElement[] {
     get: () => String(time.get()),
     set: (hour) => time.set(Number(hour)),
   });
-  return [section('Sun and sky', hours, ...form.fields('light'))];
+  return [
+    section('Sun and sky', hours, ...form.fields('light', form.otherKeys('light', WEATHER))),
+    section('Weather', ...form.fields('light', WEATHER)),
+  ];
 }

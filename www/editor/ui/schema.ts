@@ -23,6 +23,7 @@ const UNITS: [RegExp, string][] = [
   [/square kilometres/, 'km²'],
   [/in degrees/, '°'],
   [/^The hour/, 'h'],
+  [/in metres a second/, 'm/s'],
   [/^Metres|(, in|many) metres|x and z in metres/, 'm'],
 ];
 

@@ -1,0 +1,5 @@
+centroid in vec3 color;
+
+void main() {
+    emit(max(color, 0.));
+}

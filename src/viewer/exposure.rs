@@ -1,0 +1,36 @@
+//! How far the eye has adapted to the shade that it is in.
+//!
+//! It goes by the baked light on the ground around, and not by the picture. So it needs no read from the GPU, is the same
+//! at every grade, and changes smoothly with the camera's place alone.
+
+use crate::stream::{BLOCKS, Cache, ChunkKey, Contents, LodView};
+
+/// The share of a sunny day's light that comes from the sky.
+const FROM_SKY: f32 = 0.3;
+/// The baked share of the sky that open ground sees.
+const OPEN_SKY: f32 = 0.86;
+/// Metres above the ground at which the eye starts to leave its shade, and has left it.
+const HEIGHTS: [f64; 2] = [8.0, 45.0];
+
+/// What the picture's brightness is multiplied by. With an `adaptation` of 1, shade looks as bright as sunlight.
+pub fn gain<T>(cache: &Cache<T>, view: &LodView, adaptation: f32) -> f32 {
+    let block_size = ChunkKey::containing(Contents::LIGHT_LEVEL, 0.0, 0.0).size() / BLOCKS as f64;
+    let light_at = |[x, z]: [f64; 2]| {
+        let key = ChunkKey::containing(Contents::LIGHT_LEVEL, x, z);
+        let ([west, north], chunk) = (key.origin(), cache.get(key)?.chunk.as_ref()?);
+        let block = ((z - north) / block_size) as usize * BLOCKS + ((x - west) / block_size) as usize;
+        let [_, _, sun, sky] = chunk.contents.light.get(block)?.map(|byte| f32::from(byte) / 255.0);
+        // A low sun does little for level ground.
+        let direct = (1.0 - FROM_SKY) * (view.sun[1] * 3.0).clamp(0.0, 1.0);
+        // The eye is under the crowns, and sees more of their shade than of the gaps.
+        Some((sun * sun * direct + sky / OPEN_SKY * FROM_SKY) / (direct + FROM_SKY))
+    };
+    let place = [view.frustum.position.x, view.frustum.position.z].map(|at| at / block_size - 0.5);
+    let corner = |corner: u8| {
+        let block = [place[0].floor() + f64::from(corner % 2), place[1].floor() + f64::from(corner / 2)];
+        let weight = (1.0 - (block[0] - place[0]).abs()) * (1.0 - (block[1] - place[1]).abs());
+        weight as f32 * light_at(block.map(|index| (index + 0.5) * block_size)).unwrap_or(1.0)
+    };
+    let depth = ((HEIGHTS[1] - view.clearance) / (HEIGHTS[1] - HEIGHTS[0])).clamp(0.0, 1.0) as f32;
+    (0..4).map(corner).sum::<f32>().clamp(0.25, 1.0).powf(-adaptation * depth)
+}
