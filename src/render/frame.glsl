@@ -105,7 +105,7 @@ vec3 light(vec3 normal, float lit, float open) {
     float sideways = dot(normal.xz, sunBearing) * .5 + .5;
     vec3 sky = skylight * (.8 + .36 * normal.y) + max(glow, 0.) * sideways * sideways * .22;
     // What hides the sky, be it a hillside or a crown, passes on some of the sun.
-    vec3 bounce = sunlight * max(sun.y + .08, 0.) * vec3(.15, .15, .09) * (1.25 - normal.y + max(.8 - open, 0.) * 7.);
+    vec3 bounce = sunlight * max(sun.y + .08, 0.) * vec3(.15, .15, .09) * (1.4 - normal.y + max(.8 - open, 0.) * 6.);
     return sunlight * max(dot(normal, sun), 0.) * lit + (sky + bounce) * open;
 }
 

@@ -5,7 +5,7 @@ use super::horizon::{Horizon, Lattice};
 use super::inland::Inland;
 use super::layout::{self, CLOSE_PICTURES, HEIGHT_STEPS, LIGHT, PROP_LEVELS, TALLEST_PROP, TEXELS, VERTICES};
 use super::prop_shade::{self, Shading};
-use super::{ChunkKey, Contents, PlacedProp, Relief, close};
+use super::{ChunkKey, Contents, PlacedProp, Relief, close, crests};
 use crate::assets::{byte, light_direction};
 use crate::terrain::{Area, Grid, Patch, Prop, Traits, World};
 
@@ -28,6 +28,8 @@ pub struct Bake<'a> {
     patch: Patch,
     /// Empty without close detail.
     traits: Vec<Traits>,
+    /// The heights of the vertices.
+    mesh: Vec<f32>,
     inland: Inland,
     relief: Relief,
     horizon: Horizon,
@@ -43,7 +45,12 @@ impl<'a> Bake<'a> {
         let materials = world.settings().materials.iter().filter(|_| close_detail && key.level == 0);
         let (mut patch, traits) = world.drawn_patch(&grid, cutoff, &materials.map(close::traits).collect::<Vec<_>>());
         let inland = Inland::flood(world, &mut patch, pitch as f32);
-        let mut relief = Relief::new(|column, row| patch.heights[(row * TEXELS + column) * 2]);
+        let mut mesh: Vec<_> =
+            (0..VERTICES * VERTICES).map(|at| patch.heights[(at / VERTICES * TEXELS + at % VERTICES) * 2]).collect();
+        if key.level > 0 && crests::are_sharp(world) {
+            crests::round(&mut mesh, VERTICES);
+        }
+        let mut relief = Relief::new(|column, row| mesh[row * VERTICES + column]);
         (relief.has_inland_water, relief.mirror) = (!inland.cover.is_empty(), inland.mirror);
         let horizon = Horizon::new(world, sun, horizon_lattice(key));
         let reach = f64::from(prop_shade::REACH);
@@ -52,7 +59,7 @@ impl<'a> Bake<'a> {
         } else {
             Vec::new()
         };
-        Self { world, key, sun, pitch: pitch as f32, patch, traits, inland, relief, horizon, props }
+        Self { world, key, sun, pitch: pitch as f32, patch, traits, mesh, inland, relief, horizon, props }
     }
 
     /// Whether a bake of chunk `key` in `world` reads any ground in `area`: its own, or that which may shade it.
@@ -64,7 +71,7 @@ impl<'a> Bake<'a> {
         overlaps(0, x) && overlaps(1, z)
             || horizon_lattice(key)
                 .pyramid()
-                .any(|level| area.has_sample_of(&level.samples(light_direction(&world.settings().light)).0))
+                .any(|level| area.has_sample_of(&level.samples(world, light_direction(&world.settings().light)).0))
     }
 
     /// The chunk's heights, roughly.
@@ -112,9 +119,8 @@ impl<'a> Bake<'a> {
     }
 
     fn props_in(&self, quadrant: usize) -> impl Iterator<Item = &Prop> {
-        let [x, z] = self.key.origin().map(|edge| edge + self.key.size() / 2.0);
         self.props.iter().filter(move |prop| {
-            usize::from(prop.x >= x) + 2 * usize::from(prop.z >= z) == quadrant
+            self.key.quadrant_towards([prop.x, prop.z]) == quadrant
                 && ChunkKey::containing(self.key.level, prop.x, prop.z) == self.key
         })
     }
@@ -159,7 +165,7 @@ impl<'a> Bake<'a> {
         let steps_in_metre = HEIGHT_STEPS as f64 / range.max(1e-9);
         for row in 0..VERTICES {
             for column in 0..VERTICES {
-                let height = f64::from(self.patch.heights[(row * TEXELS + column) * 2]);
+                let height = f64::from(self.mesh[row * VERTICES + column]);
                 let steps = (((height - lowest) * steps_in_metre + 0.5) as u32).min(HEIGHT_STEPS as u32);
                 texels[layout::height_texel(column, row)] = (steps << 8).to_be_bytes();
             }

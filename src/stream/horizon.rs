@@ -6,6 +6,7 @@
 
 use std::sync::LazyLock;
 
+use super::crests;
 use crate::runtime::Recycler;
 use crate::terrain::{Grid, World};
 
@@ -40,9 +41,10 @@ impl Lattice {
     }
 
     /// The heights that this level reads, and how many columns and rows of them come before its own points.
-    pub fn samples(self, sun: [f32; 3]) -> (Grid, [usize; 2]) {
+    pub fn samples(self, world: &World, sun: [f32; 3]) -> (Grid, [usize; 2]) {
         let (Self { spacing, first, side }, (toward, _)) = (self, bearing(sun));
-        let margin = |toward: f32| (((toward * LAST_STEP as f32).max(0.0) as usize) + 1).max(HOLLOW_REACH);
+        let apron = usize::from(crests::are_sharp(world));
+        let margin = |toward: f32| (((toward * LAST_STEP as f32).max(0.0) as usize) + 1).max(HOLLOW_REACH) + apron;
         let before = toward.map(|toward| margin(-toward));
         let [cols, rows] = [0, 1].map(|axis| before[axis] + side + margin(toward[axis]));
         let [x, z] = [0, 1].map(|axis| (first[axis] - before[axis] as i64) as f64 * spacing);
@@ -81,9 +83,12 @@ impl Horizon {
     fn level(world: &World, sun: [f32; 3], lattice: Lattice, first_step: i32) -> Self {
         let coarser = lattice.pyramid().nth(1).map(|above| Self::level(world, sun, above, LAST_STEP / 2 + 1));
         let (Lattice { spacing, first, side }, (grid, before), (toward, rise)) =
-            (lattice, lattice.samples(sun), bearing(sun));
+            (lattice, lattice.samples(world, sun), bearing(sun));
         let (cols, drop, mut heights) = (grid.cols, rise * spacing as f32, HEIGHTS.take_stale(grid.len()));
         world.heights(&grid, spacing, &mut heights);
+        if crests::are_sharp(world) {
+            crests::round(&mut heights, cols);
+        }
         if let Some(sea) = world.sea_level() {
             heights.iter_mut().for_each(|height| *height = if *height < sea { sea } else { *height });
         }

@@ -41,8 +41,7 @@ impl ChunkKey {
 
     fn descend<S>(self, at: [f64; 2], above: Option<&S>, visit: &mut impl FnMut(Self, Option<&S>) -> Option<S>) {
         if let Some(state) = visit(self, above).filter(|_| self.level > 0) {
-            let [west, north] = self.child(3).origin();
-            let nearest = usize::from(at[0] >= west) | usize::from(at[1] >= north) << 1;
+            let nearest = self.quadrant_towards(at);
             (0..4).for_each(|step| self.child(nearest ^ step).descend(at, Some(&state), visit));
         }
     }
@@ -76,6 +75,12 @@ impl ChunkKey {
     /// Which [`child`](Self::child) of its parent it is.
     pub fn quadrant(self) -> usize {
         (self.x & 1 | (self.z & 1) << 1) as usize
+    }
+
+    /// The quadrant that is nearest to a point `[x, z]`.
+    pub fn quadrant_towards(self, at: [f64; 2]) -> usize {
+        let [x, z] = self.origin().map(|edge| edge + self.size() / 2.0);
+        usize::from(at[0] >= x) | usize::from(at[1] >= z) << 1
     }
 
     /// Metres on the map from a point to the nearest part of the chunk.

@@ -4,6 +4,7 @@ mod bake;
 mod cache;
 mod close;
 mod contents;
+mod crests;
 mod frustum;
 mod horizon;
 mod inland;

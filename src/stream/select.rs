@@ -117,8 +117,9 @@ impl<T> Selection<T> {
         let fading = selection.draws.iter().filter(|draw| draw.fade > 0.0).map(|draw| draw.chunk.key);
         let misfits: Vec<_> = fading.chain(selection.gaps.iter().copied()).collect();
         for Draw { chunk, skirt, .. } in &mut selection.draws {
+            let depth = |misfit: &ChunkKey| misfit.size() / if misfit.level > chunk.key.level + 1 { 8.0 } else { 20.0 };
             let beside = misfits.iter().filter(|misfit| misfit.touches(chunk.key));
-            *skirt = beside.fold(*skirt, |skirt, misfit| skirt.max(misfit.size().max(chunk.key.size()) as f32 / 10.0));
+            *skirt = beside.fold(*skirt, |skirt, misfit| skirt.max(depth(misfit) as f32));
         }
         selection
     }

@@ -8,6 +8,9 @@ const TOP: usize = LADDER.len() - 1;
 const SLOW_MS: f64 = 38.0;
 /// Frames that take less may step it up.
 const FAST_MS: f64 = 20.0;
+/// Where a slow machine starts. It gets the grade under this only if it would not keep 15 frames a second otherwise.
+const FIRST: usize = 1;
+const CRAWLING_MS: f64 = 58.0;
 /// Drawing time to watch before each decision.
 const WINDOW_MS: f64 = 500.0;
 
@@ -26,15 +29,21 @@ pub struct Governor {
 impl Governor {
     /// A governor that has seen no frame.
     pub fn new(profile: &DeviceProfile) -> Self {
-        Self { step: if profile.starts_at_top { TOP } else { 0 }, total_ms: 0.0, frames: 0.0, streak: 0, patience: 4 }
+        Self {
+            step: if profile.starts_at_top { TOP } else { FIRST },
+            total_ms: 0.0,
+            frames: 0.0,
+            streak: 0,
+            patience: 4,
+        }
     }
 
     /// The grades for a moving view and for a still one.
     pub fn grades(&self, quality: Quality) -> [Grade; 2] {
         match quality {
             Quality::Auto => [LADDER[self.step], LADDER[TOP]],
-            Quality::Low => [LADDER[2]; 2],
-            Quality::Medium => [LADDER[4]; 2],
+            Quality::Low => [LADDER[3]; 2],
+            Quality::Medium => [LADDER[5]; 2],
             Quality::High => [LADDER[TOP]; 2],
         }
     }
@@ -48,8 +57,10 @@ impl Governor {
             return;
         }
         let mean = std::mem::take(&mut self.total_ms) / std::mem::take(&mut self.frames);
-        self.streak = if mean < FAST_MS { self.streak + 1 } else { 0 };
-        if mean > SLOW_MS && self.step > 0 {
+        let fast_ms = if self.step < FIRST { SLOW_MS } else { FAST_MS };
+        let slow_ms = if self.step > FIRST { SLOW_MS } else { CRAWLING_MS };
+        self.streak = if mean < fast_ms { self.streak + 1 } else { 0 };
+        if mean > slow_ms && self.step > 0 {
             self.step = self.step.saturating_sub(if mean > SLOW_MS * 3.0 { 2 } else { 1 });
             self.patience = (self.patience * 2).min(128);
         } else if self.streak >= self.patience && self.step < TOP {

@@ -102,7 +102,8 @@ const RICH: RenderFeatures = RenderFeatures { cells: 32, prop_levels: 4, rich: t
 const SPARSE: Budget = Budget { model_range: 18.0, most_kept: 0.25, scatter: 0.0, cloud_steps: 0.0 };
 const FULL: Budget = Budget { model_range: 100.0, most_kept: 1.25, scatter: 1.0, cloud_steps: 56.0 };
 
-pub(super) const LADDER: [Grade; 6] = [
+pub(super) const LADDER: [Grade; 7] = [
+    Grade { pixels: 400 * 225, range: 1.8, budget: SPARSE, features: PLAIN },
     Grade { pixels: 480 * 270, range: 2.0, budget: SPARSE, features: PLAIN },
     Grade {
         pixels: 640 * 360,

@@ -171,7 +171,7 @@ test('a renderer that is taken for a GPU gives the same picture, and steps down 
   const terrain = await settled(page);
   expect(difference(expected, await picture(terrain))).toBeLessThan(1);
   await terrain.evaluate((terrain) => terrain.play());
-  await expect.poll(() => terrain.evaluate((terrain) => terrain.stats.width)).toBe(480);
+  await expect.poll(() => terrain.evaluate((terrain) => terrain.stats.width)).toBe(400);
 });
 
 test('a fast GPU keeps its grade under a script that sets the view now and then', async ({ open, page }) => {

@@ -14,12 +14,14 @@ fn run(governor: &mut Governor, seconds: f64, frame_ms: impl Fn(u32) -> f64) -> 
 }
 
 #[test]
-fn a_slow_machine_bottoms_out_at_480_by_270_and_keeps_full_quality_for_stills() {
-    let mut governor = Governor::new(&DeviceProfile::GPU);
-    run(&mut governor, 10.0, |_| 200.0);
-    let [moving, still] = governor.grades(Quality::Auto);
-    assert_eq!(moving.resolution([1280.0, 720.0]), [480.0, 270.0]);
-    assert_eq!(still, governor.grades(Quality::High)[0]);
+fn a_slow_machine_goes_under_480_by_270_only_below_15_frames_a_second_and_keeps_full_quality_for_stills() {
+    for (frame_ms, size) in [(55.0, [480.0, 270.0]), (200.0, [400.0, 225.0])] {
+        let mut governor = Governor::new(&DeviceProfile::GPU);
+        run(&mut governor, 10.0, |_| frame_ms);
+        let [moving, still] = governor.grades(Quality::Auto);
+        assert_eq!(moving.resolution([1280.0, 720.0]), size);
+        assert_eq!(still, governor.grades(Quality::High)[0]);
+    }
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_change_interrupts_the_sharp_frame() {
 
 #[test]
 fn the_grade_goes_by_what_drawing_costs_and_not_by_how_often_the_view_is_set() {
-    for (frame_ticks, ticks_between, width) in [(1, 3, 1280), (1, 5, 1280), (1, 7, 1280), (6, 1, 480)] {
+    for (frame_ticks, ticks_between, width) in [(1, 3, 1280), (1, 5, 1280), (1, 7, 1280), (3, 1, 480), (6, 1, 400)] {
         let harness = Harness::new(&DeviceProfile::GPU);
         harness.settle();
         harness.gpu.frame_ticks.set(frame_ticks);

@@ -69,7 +69,7 @@ impl Builder {
             let slope = share * 0.9 - 0.62 + self.random.within(0.12);
             let point = |along: f32| from + (out * along + Vec3::Y * along * (slope + along * along * 0.24)) * length;
             self.limb(Spray::Bark, &[(point(0.0), 0.0022 - share * 0.001), (point(0.5), 0.0014), (point(1.0), 0.0005)]);
-            self.bough(out, &point, (length / 0.03) as usize + 1, 0.068 - share * 0.026);
+            self.bough(out, &point, (length / 0.034) as usize + 2, 0.068 - share * 0.018);
         }
         for turn in 0..3 {
             let (from, facing) = (Vec3::Y * 0.945, level(turn as f32 * 60.0));

@@ -21,9 +21,9 @@ void main() {
     // On bare ground it has a colour of its own.
     float greenness = smoothstep(.95, 1.15, blade.color.g / blade.color.r);
     vec3 green = mix(vec3(.2, .19, .085), max(blade.color, vec3(.045, .075, .022)), greenness);
-    green *= mix(vec3(.8, 1., .85), vec3(1.3, 1.2, .8), blade.tufted.x * .6 + along * .4);
+    green *= mix(vec3(.62, .95, .7), vec3(1.25, 1.25, .7), blade.tufted.x * .6 + along * .4) * (.7 + fract(blade.own.x * 41.) * .55);
     green = mix(green, vec3(.3, .25, .11), isDry * .7);
-    float depth = mix(.3 + along * 1.05, 1., 1. - inversesqrt(spread)), lit = sunAt(at, blade.light);
+    float depth = mix(.16 + along * 1.25, 1., .8 - .8 * inversesqrt(spread)), lit = sunAt(at, blade.light);
     vec3 normal = normalize(blade.normal - outward * (1. - along * 1.4) * .8);
     vec3 through = LEAF_GLOW * sunlight * lit * throughLeaves(normalize(at)) * along * .5;
     color = throughAir(green * depth * (light(normal, lit, blade.light.z) + through), air(at));

@@ -1,6 +1,6 @@
 // Reads one chunk. `stream/layout.rs` describes its texture.
 vec4 record(sampler2D from, int index) {
-    return texelFetch(from, ivec2(uint(index) % uint(RECORDS_IN_ROW), uint(RECORD_ROW) + uint(index) / uint(RECORDS_IN_ROW)), 0);
+    return texelFetch(from, ivec2(index & (RECORDS_IN_ROW - 1), RECORD_ROW + int(float(index) / float(RECORDS_IN_ROW))), 0);
 }
 
 // `vertex` counts the cells of the mesh in use, which may be fewer than the texture holds.

@@ -4,19 +4,25 @@ layout(location = 0) in vec3 vertex;
 void main() {
     vec2 uv = vertex.xy / cells;
     vec2 at = chunkOrigin + uv * chunkWidth;
-    float morph = morphAt(at);
+    float morph = 0., height = vertexHeight(chunkTexture, chunkSpan, vertex.xy);
+#ifndef UNMORPHED
     // On the parent's mesh the vertex is on a corner, or halfway along an edge or a north-east to south-west diagonal.
     vec2 above = placeInParent * cells + vertex.xy * .5;
     float target = vertexHeight(parentTexture, parentSpan, vec2(floor(above.x), ceil(above.y)))
         + vertexHeight(parentTexture, parentSpan, vec2(ceil(above.x), floor(above.y)));
-    float height = mix(vertexHeight(chunkTexture, chunkSpan, vertex.xy), target * .5, morph);
+    morph = morphAt(at);
+    height = mix(height, target * .5, morph);
+#endif
     // The sea is shaded on its own bed, so there is no second surface to fight with. A deep bed is drawn raised,
     // which keeps the shadows on the water in their place.
     float drawn = max(max(height, lowestDrawn), seaLevel - .5 - length(at) * .006) - vertex.z * skirtDepth;
 
     place = vec4(uv, morph, height);
     spot.xyz = vec3(at.x, drawn - altitude, at.y);
-    spot.w = cloudShadow(spot.xyz) * relit(uv);
+    spot.w = cloudShadow(spot.xyz);
+#if defined(RICH) || defined(WATER)
+    spot.w *= relit(uv);
+#endif
 #ifdef RICH
     fog = air(spot.xyz);
 #else

@@ -8,11 +8,12 @@ const BAND: u8 = 8;
 /// For each part of each quadrant, the bit of the quadrant that it faces. A skirt between two drawn ones is left out.
 const HIDDEN_BY: [usize; 20] = [0, 0, 2, 4, 0, 0, 0, 0, 8, 1, 0, 1, 8, 0, 0, 0, 2, 0, 0, 4];
 
-/// A square grid, with a list of triangles for every set of its quadrants. Each list hangs a skirt from its outline.
+/// A square grid, with a list of triangles for every set of its quadrants. Each list hangs a skirt from the
+/// two sides of its outline that face the camera, so there are four for each set.
 pub struct Mesh {
     geometry: Geometry,
-    /// Where the triangles of each set start. The last entry is their end.
-    starts: [u32; 17],
+    /// Where the triangles of each list start. The last entry is their end.
+    starts: [u32; 65],
 }
 
 impl Mesh {
@@ -37,20 +38,23 @@ impl Mesh {
             bounds[usize::from(part) + 1] = parts.len();
         }
 
-        let (mut indices, mut starts) = (Vec::new(), [0; 17]);
-        for set in 0..16 {
+        let (mut indices, mut starts) = (Vec::new(), [0; 65]);
+        for list in 0..64 {
+            let (set, is_east, is_south) = (list % 16, list & 16 != 0, list & 32 != 0);
+            let faces_camera = [true, !is_south, is_east, is_south, !is_east];
             for part in 0..20 {
-                if set >> (part / 5) & 1 == 1 && set & HIDDEN_BY[part] == 0 {
+                if set >> (part / 5) & 1 == 1 && set & HIDDEN_BY[part] == 0 && faces_camera[part % 5] {
                     indices.extend_from_slice(&parts[bounds[part]..bounds[part + 1]]);
                 }
             }
-            starts[set + 1] = indices.len() as u32 / 3;
+            starts[list + 1] = indices.len() as u32 / 3;
         }
         Self { geometry: Geometry::new(gl, &vertices, &indices), starts }
     }
 
-    /// Returns the number of triangles.
-    pub fn draw(&self, quadrants: u8) -> u32 {
-        self.geometry.draw(self.starts[usize::from(quadrants)]..self.starts[usize::from(quadrants) + 1], 1)
+    /// `viewed_from` is the quadrant on the camera's side. Returns the number of triangles.
+    pub fn draw(&self, quadrants: u8, viewed_from: usize) -> u32 {
+        let list = usize::from(quadrants) + viewed_from * 16;
+        self.geometry.draw(self.starts[list]..self.starts[list + 1], 1)
     }
 }

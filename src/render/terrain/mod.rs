@@ -73,14 +73,17 @@ impl Pass for TerrainPass {
             if features.mode == DrawMode::Color {
                 self.bind_regions(frame);
             }
+            // Of the quick shaders, only that for water takes newer shadows.
             let is_near = if features.rich {
                 draw.chunk.contents.has_close_detail()
             } else {
                 !draw.is_morphed(&frame.scene.view)
             };
-            let variant = variant(features, frame.is_hdr(), draw.is_wet, is_near);
+            let variant =
+                variant(features, frame.is_hdr(), draw.is_wet || !features.rich && draw.relit.is_some(), is_near);
             bind_chunk(frame, variant, draw, ChunkUniforms::default());
-            mesh.draw(draw.quadrants)
+            let eye = frame.scene.view.frustum.position;
+            mesh.draw(draw.quadrants, draw.chunk.key.quadrant_towards([eye.x, eye.z]))
         }))
     }
 

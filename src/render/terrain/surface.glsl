@@ -54,7 +54,7 @@ float canopyOf(vec3 color) {
 
 // That green is the canopy's, so under trees that are drawn this much is added to make it litter.
 vec3 litter(float canopy) {
-    return vec3(.066, .04, .018) * canopy;
+    return vec3(.054, .04, .014) * canopy;
 }
 
 // The colour under the surface of water that is `depth` metres deep, over a lit bed.

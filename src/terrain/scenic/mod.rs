@@ -35,7 +35,7 @@ pub struct Viewpoint {
 struct Survey {
     grid: Grid,
     heights: Vec<f32>,
-    /// How much each sample counts as water, from 0 to 1.
+    /// How much each sample counts as water that is worth seeing, up to 1.
     wetness: Vec<f32>,
     /// Nothing lower can be seen.
     sea: f32,
@@ -118,10 +118,13 @@ impl World {
         let mut heights = vec![0.0; grid.len()];
         let (water, sea) =
             (self.heights_and_water(&grid, [0, 0], spacing / 2.0, &mut heights), self.sea_level().unwrap_or(f32::MIN));
-        let mut wetness: Vec<f32> = heights.iter().map(|&height| f32::from(height <= sea)).collect();
+        // A coast shows little of the rivers, unless the sea fills their valleys.
+        let of_sea = if settings.rivers.cell().is_some() && settings.rivers.drowning == 0.0 { -0.3 } else { 1.0 };
+        let mut wetness: Vec<f32> = heights.iter().map(|&height| f32::from(height <= sea) * of_sea).collect();
         for (at, sample) in water {
             // A brook is lost in a wide view.
-            wetness[at] = wetness[at].max((sample.cover * 8.0 - 2.0).clamp(0.0, 1.0));
+            let shown = (sample.cover * 8.0 - 2.0).clamp(0.0, 1.0);
+            wetness[at] += (1.0 - wetness[at]) * shown * f32::from(sample.level > sea || of_sea > 0.0);
         }
         Survey { grid, heights, wetness, sea }
     }
@@ -187,7 +190,7 @@ impl Survey {
         let score = (relief + 0.01)
             * openness
             * depth.sqrt()
-            * (1.0 + (wet * 10.0).min(1.5))
+            * (1.0 + (wet * 10.0).clamp(-0.5, 1.5))
             * (1.0 - wet * wet)
             * (summit - ground + 1.0).sqrt();
         // Peaks look best from below. A plateau is only a wall from there, so rise until its top shows.
