@@ -16,7 +16,7 @@ const CLOUD_HEIGHT: f32 = 4.0;
 const SCALE_HEIGHTS: [f32; 3] = [8.0, 1.4, 22.0];
 /// What each takes out of a ray in a kilometre at sea level. Ozone only absorbs.
 const AIR: Vec3 = Vec3::new(0.006, 0.0125, 0.0305);
-const HAZE: Vec3 = Vec3::new(0.012, 0.013, 0.0145);
+const HAZE: Vec3 = Vec3::new(0.0105, 0.0135, 0.018);
 const OZONE: Vec3 = Vec3::new(0.00125, 0.0017, 0.0001);
 const STEPS: usize = 14;
 

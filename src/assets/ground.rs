@@ -131,8 +131,8 @@ impl Tile<'_> {
     fn litter(&mut self) {
         self.fill(|noise, at, _, _| [noise.rough[at], noise.grain[at] * 0.3 - 0.8]);
         self.strew(14_000, [13.0, 0.6], 2.0, |_, _| 0.5);
-        self.strew(900, [19.0, 5.5], 4.5, |along, across| (leaf_outline(along) - across.abs()) * 0.15);
-        self.strew(36, [70.0, 1.8], 5.0, |_, across| 2.0 - across * across);
+        self.strew(800, [22.0, 6.5], 4.5, |along, across| (leaf_outline(along) - across.abs()) * 0.15);
+        self.strew(44, [90.0, 2.2], 5.0, |_, across| 2.0 - across * across);
         self.strew_stones(14, 6.0);
         self.shades.iter_mut().zip(&self.noise.rough).for_each(|(shade, rough)| *shade += rough * 0.25);
     }
@@ -171,10 +171,13 @@ impl Tile<'_> {
     /// Sastrugi: low steps, drawn out along the wind.
     fn snow(&mut self) {
         self.fill(|noise, at, x, y| {
-            let drawn_out = noise.broad[index(x, y * 2)] + noise.rough[index(x, y * 3)] * 0.16;
+            let drawn_out = noise.broad[index(x, y * 2)] + noise.rough[index(x, y * 3)] * 0.08;
             let (level, part) = ((drawn_out * 1.2).floor(), drawn_out * 1.2 - (drawn_out * 1.2).floor());
-            let height = level + part * 0.55 + (part * 7.0).min(1.0) * 0.45;
-            [height * 2.6 + noise.grain[at] * 0.1, noise.grain[at]]
+            let height = level + part * 0.55 + (part * 3.0).min(1.0) * 0.45;
+            [
+                height * 4.0 + noise.grain[at] * 0.12,
+                noise.grain[at] * 0.5 + noise.broad[at] * 0.3 - (1.0 - part * 5.0).max(0.0) * 2.0,
+            ]
         });
     }
 
@@ -184,7 +187,7 @@ impl Tile<'_> {
             let stain = noise.rough[index(x * 4, y)] * 0.2 + noise.rough[index(y, x)] * 0.16;
             [noise.rough[at] * 0.9 + noise.grain[at] * 0.15, stain + noise.grain[at] * 0.2]
         });
-        for (cells, depth) in [([3, 7], 16.0), ([9, 18], 6.0), ([30, 44], 1.8)] {
+        for (cells, depth) in [([3, 9], 36.0), ([9, 20], 12.0), ([30, 44], 3.0)] {
             let (scale, random) = (Vec2::from(cells.map(|count| count as f32)), &mut self.random);
             let mut block = |_| {
                 let (middle, tilt) = (Vec2::new(random.unit(), random.unit()), random.bearing() + Vec2::Y * 0.5);
@@ -209,10 +212,16 @@ impl Tile<'_> {
                     }
                 }
                 let opening = (self.noise.broad[index(y * cells[0], x * cells[0])] * 0.5 + 0.35).clamp(0.0, 1.0);
-                let crack = (1.0 - (second - nearest) * depth * 2.0).max(0.0) * opening;
+                let crack = (1.0 - (second - nearest) * depth * 1.1).max(0.0) * opening;
                 self.heights[at] += (own.0 - crack * 0.5) * depth;
-                self.shades[at] += (own.1 * 0.18 - crack * 0.45) * depth.sqrt();
+                self.shades[at] += (own.1 * 0.1 - crack * 0.25) * depth.sqrt();
             }
+        }
+        // Up is towards later rows. It is dark under an overhang, and pale on top of a ledge.
+        for at in 0..SIDE * SIDE {
+            let jut =
+                |rise: usize| (self.heights[index(at, at / SIDE + rise)] - self.heights[at]) / (rise as f32 + 5.0);
+            self.shades[at] -= [2, 5, 11].map(|rise| jut(rise).clamp(-0.35, 1.2)).iter().sum::<f32>() * 0.6;
         }
     }
 

@@ -85,13 +85,13 @@ float cloudiness(vec2 at, float blur) {
     vec2 uv = (at + farOrigin + drift) / 65536.;
     vec2 aside = (at - clearing.xy) / clearing.z;
     float cleared = max(1. - dot(aside, aside), 0.) * 3.5;
-    return textureLod(noiseTexture, uv, 1.).r * 4.6 + textureLod(noiseTexture, TURN * uv, blur).r * 6.6 - 5.6 + cloudCover - cleared;
+    return textureLod(noiseTexture, uv, 1.).r * 5.6 + textureLod(noiseTexture, TURN * uv, blur).r * 5.6 - 5.6 + cloudCover - cleared;
 }
 
 float cloudShadow(vec3 at) {
     float below = cloudSheet - at.y;
     float shape = cloudiness(at.xz + sun.xz / max(sun.y, .12) * below, 2.6);
-    return 1. - .8 * smoothstep(0., .6, shape) * clamp(below / cloudDepth * 3. + 1., 0., 1.);
+    return 1. - .75 * smoothstep(.1, .7, shape) * clamp(below / cloudDepth * 3. + 1., 0., 1.);
 }
 
 // From 0 to about 2: how hard the wind blows at a place, in gusts that run downwind.

@@ -181,7 +181,9 @@ impl Renderer {
             while draws.size_hint().1 != Some(0) {
                 if !std::mem::replace(&mut is_entered, true) {
                     frame.bind(state.destination);
-                    self.enter(state);
+                    // Without several samples there is no coverage, and a reflection needs its alpha.
+                    let is_plain = state.alpha == Alpha::Coverage && !frame.scene.features.antialias;
+                    self.enter(if is_plain { PassState { alpha: Alpha::Written, ..state } } else { state });
                 }
                 let (Some(triangles), slices) = (draws.next(), counts.work / slice) else { break };
                 counts.triangles += triangles;
@@ -232,7 +234,7 @@ impl Renderer {
         gl.bind_buffer_base(Gl::UNIFORM_BUFFER, 0, Some(&self.uniforms));
         gl.buffer_data_with_u8_array(
             Gl::UNIFORM_BUFFER,
-            bytemuck::bytes_of(&FrameUniforms::new(frame.scene, &frame.resources.sky.daylight)),
+            bytemuck::bytes_of(&FrameUniforms::new(frame.scene, &frame.resources.sky.daylight, self.profile)),
             Gl::DYNAMIC_DRAW,
         );
         let Resources { reflection, shadow, sky, flora, .. } = frame.resources;

@@ -12,7 +12,7 @@ use crate::stream::layout::*;
 use crate::stream::{CELLS, Growth};
 use crate::terrain::products::PropRecord;
 use crate::terrain::{Form, camel_case, hash};
-use crate::viewer::DrawMode;
+use crate::viewer::{DeviceProfile, DrawMode};
 
 /// Optical depth of one metre of air at sea level, when `light.haze` is 1.
 const HAZE: f32 = 1.0 / 40_000.0;
@@ -117,13 +117,13 @@ uniforms! {
         least_cover: f32,
         /// How many frames are in the sum before this one.
         summed: f32,
-        /// 1 if the light is the moon's.
-        is_moonlit: f32,
         /// The height of a pixel, one metre ahead.
         pixel: f32,
         mode: f32,
         /// Added to the level of the noise texture.
         noise_bias: f32,
+        /// How far a texture that is seen at a slant is sharpened, where no anisotropic filter does that.
+        slant_bias: f32,
         /// The height of the water that has a reflection.
         mirror_level: f32,
         /// Nothing is drawn lower. A reflection must not show the land that lies under its water's level.
@@ -207,7 +207,7 @@ pub fn declarations() -> String {
     };
     let forms = Form::ALL.map(|form| vector([form.crown_base, form.crown_radius, form.taper, form.trunk_radius]));
     line(format_args!("#define FORMS vec4[]({})", forms.join(",")));
-    for (name, spray) in [("FERN", Spray::Fern), ("FLOWERS", Spray::Flowers)] {
+    for (name, spray) in [("FERN", Spray::Fern), ("FLOWERS", Spray::Flowers), ("LEAVES", Spray::Leaves)] {
         let [[left, foot], [right, tip]] = [Vec2::ZERO, Vec2::ONE].map(|corner| spray.uv(corner));
         line(format_args!("#define SPRAY_{name} ({})", vector([left, foot, right, tip])));
     }
@@ -229,7 +229,7 @@ pub fn declarations() -> String {
 }
 
 impl FrameUniforms {
-    pub fn new(scene: &RenderScene, daylight: &Daylight) -> Self {
+    pub fn new(scene: &RenderScene, daylight: &Daylight, profile: &DeviceProfile) -> Self {
         let RenderScene { world, view, features, budget, size, time, mirror_level, shadow_box, .. } = scene;
         let (light, water, frustum) = (&world.settings().light, &world.settings().water, &view.frustum);
         let (exposure, [east, height, south]) = (light.exposure * scene.gain, light.sun_direction());
@@ -259,7 +259,6 @@ impl FrameUniforms {
             clearance: view.clearance as f32,
             sun: view.sun,
             sun_bearing: Vec2::new(east, south).normalize_or(Vec2::X).into(),
-            is_moonlit: features.night.into(),
             haze: light.haze * HAZE,
             sunlight: exposed(daylight.sunlight),
             cloudlight: exposed(daylight.cloudlight),
@@ -305,7 +304,14 @@ impl FrameUniforms {
             cloud_depth: light.cloud_depth,
             pixel: frustum.spread.y as f32 * 2.0 / size[1] as f32,
             mode: (features.mode as u8).into(),
-            noise_bias: if features.antialias { -0.9 } else { -0.3 },
+            noise_bias: if features.sums {
+                -1.5
+            } else if features.antialias {
+                -0.9
+            } else {
+                -0.3
+            },
+            slant_bias: if profile.anisotropy > 1 { 0.0 } else { 0.55 },
             mirror_level,
             lowest_drawn: if features.mode == DrawMode::Reflection { mirror_level } else { NO_LEVEL },
         }

@@ -106,7 +106,8 @@ impl<'a> Bake<'a> {
         let mut shading = Shading { light, heights, sun: self.sun, pitch: self.pitch };
         self.props.iter().for_each(|prop| shading.add(prop, self.place(prop)));
         if self.key.level == Contents::LIGHT_LEVEL {
-            contents.light = blocks_of(&texels[LIGHT..], true);
+            let means = blocks_of(texels, true).into_iter().zip(blocks_of(&texels[LIGHT..], true));
+            contents.light = means.map(|([_, green, _, _], [_, _, sun, sky])| [green, sun, sky]).collect();
         }
         for (index, prop) in (0..4).flat_map(|quadrant| self.props_in(quadrant)).enumerate() {
             let placed = self.placed(prop, &texels[LIGHT..]);

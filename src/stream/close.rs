@@ -14,7 +14,7 @@ pub fn traits(material: &Material) -> Traits {
     let detail = material.close_detail();
     let [grass, ferns, stones] = match detail {
         Detail::Turf => [1.0, 0.0, 0.008],
-        Detail::Litter => [0.14, 1.0, 0.02],
+        Detail::Litter => [0.2, 1.0, 0.012],
         Detail::Gravel => [0.015, 0.0, 1.0],
         Detail::Rock => [0.0, 0.0, 0.2],
         Detail::Earth => [0.07, 0.0, 0.2],

@@ -39,8 +39,8 @@ pub struct Contents {
     pub props: Vec<PlacedProp>,
     /// With close detail, the greatest density of each [`Growth`] in each block.
     pub growth: Vec<[u8; 4]>,
-    /// At [`LIGHT_LEVEL`](Self::LIGHT_LEVEL), the mean of the second picture in each block.
-    pub light: Vec<[u8; 4]>,
+    /// At [`LIGHT_LEVEL`](Self::LIGHT_LEVEL), the means of each block: the root of its green, its sun and its sky.
+    pub light: Vec<[u8; 3]>,
 }
 
 impl Contents {

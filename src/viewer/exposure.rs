@@ -1,4 +1,4 @@
-//! How far the eye has adapted to the shade that it is in.
+//! How far the eye has adapted to the shade or the glare that it is in.
 //!
 //! It goes by the baked light on the ground around, and not by the picture. So it needs no read from the GPU, is the same
 //! at every grade, and changes smoothly with the camera's place alone.
@@ -9,6 +9,8 @@ use crate::stream::{BLOCKS, Cache, ChunkKey, Contents, LodView};
 const FROM_SKY: f32 = 0.3;
 /// The baked share of the sky that open ground sees.
 const OPEN_SKY: f32 = 0.86;
+/// Ground that reflects more than this, such as snow, dazzles.
+const PALE: f32 = 0.22;
 /// Metres above the ground at which the eye starts to leave its shade, and has left it.
 const HEIGHTS: [f64; 2] = [8.0, 45.0];
 
@@ -19,11 +21,11 @@ pub fn gain<T>(cache: &Cache<T>, view: &LodView, adaptation: f32) -> f32 {
         let key = ChunkKey::containing(Contents::LIGHT_LEVEL, x, z);
         let ([west, north], chunk) = (key.origin(), cache.get(key)?.chunk.as_ref()?);
         let block = ((z - north) / block_size) as usize * BLOCKS + ((x - west) / block_size) as usize;
-        let [_, _, sun, sky] = chunk.contents.light.get(block)?.map(|byte| f32::from(byte) / 255.0);
+        let [green, sun, sky] = chunk.contents.light.get(block)?.map(|byte| f32::from(byte) / 255.0);
         // A low sun does little for level ground.
         let direct = (1.0 - FROM_SKY) * (view.sun[1] * 3.0).clamp(0.0, 1.0);
         // The eye is under the crowns, and sees more of their shade than of the gaps.
-        Some((sun * sun * direct + sky / OPEN_SKY * FROM_SKY) / (direct + FROM_SKY))
+        Some((sun * sun * direct + sky / OPEN_SKY * FROM_SKY) / (direct + FROM_SKY) * (green * green / PALE).max(1.0))
     };
     let place = [view.frustum.position.x, view.frustum.position.z].map(|at| at / block_size - 0.5);
     let corner = |corner: u8| {
@@ -32,5 +34,5 @@ pub fn gain<T>(cache: &Cache<T>, view: &LodView, adaptation: f32) -> f32 {
         weight as f32 * light_at(block.map(|index| (index + 0.5) * block_size)).unwrap_or(1.0)
     };
     let depth = ((HEIGHTS[1] - view.clearance) / (HEIGHTS[1] - HEIGHTS[0])).clamp(0.0, 1.0) as f32;
-    (0..4).map(corner).sum::<f32>().clamp(0.25, 1.0).powf(-adaptation * depth)
+    (0..4).map(corner).sum::<f32>().clamp(0.25, 2.2).powf(-adaptation * depth)
 }

@@ -49,7 +49,13 @@ impl RenderFeatures {
 
     /// The features of the water's reflection, if these have one.
     pub fn reflection(&self) -> Option<Self> {
-        let reflection = Self { mode: DrawMode::Reflection, style: self.style, cells: 32, ..Self::QUICK };
+        let reflection = Self {
+            mode: DrawMode::Reflection,
+            style: self.style,
+            cells: 32,
+            prop_levels: self.prop_levels,
+            ..Self::QUICK
+        };
         (self.mode == DrawMode::Shaded && self.rich).then_some(reflection)
     }
 

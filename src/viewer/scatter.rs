@@ -39,7 +39,7 @@ impl Scatter {
     pub const ALL: [Self; 4] = [
         Self { growth: Growth::Grass, tile: 2, batch: 64, density: 640.0, full: 5.0, range: 46.0 },
         Self { growth: Growth::Flowers, tile: 4, batch: 16, density: 24.0, full: 12.0, range: 40.0 },
-        Self { growth: Growth::Ferns, tile: 4, batch: 16, density: 10.0, full: 16.0, range: 56.0 },
+        Self { growth: Growth::Ferns, tile: 8, batch: 32, density: 12.0, full: 22.0, range: 72.0 },
         Self { growth: Growth::Stones, tile: 4, batch: 8, density: 12.0, full: 6.0, range: 60.0 },
     ];
 }

@@ -87,3 +87,28 @@ fn shadows_fall_where_a_ray_to_the_sun_meets_the_ground() {
     assert!(agreed * 10 > total * 9, "{agreed} of {total}");
     assert!(cast_from_outside * 20 > total, "{cast_from_outside} of {total}");
 }
+
+#[test]
+fn each_material_has_the_growth_of_its_detail_and_none_is_under_water() {
+    let growth = |material: &str, sea: f32| {
+        let world =
+            world(&format!(r#"{{"layers": [{{"amplitude": 0}}], "seaLevel": {sea}, "materials": [{material}]}}"#));
+        let bake = Bake::new(&world, ChunkKey { level: 0, x: 0, z: 0 }, true);
+        bake.write(&mut vec![[0; 4]; bake.texel_count()]).growth[9].map(|density| density > 100)
+    };
+    assert_eq!(growth(r##"{"color": "#495a34", "flowers": 1}"##, -9.0), [true, true, false, false]);
+    assert_eq!(growth(r##"{"color": "#495a34", "plants": 0}"##, -9.0), [false; 4]);
+    assert_eq!(growth(r##"{"color": "#1d2b1f"}"##, -9.0), [false, false, true, false]);
+    assert_eq!(growth(r##"{"color": "#495a34", "detail": "gravel"}"##, -9.0), [false, false, false, true]);
+    assert_eq!(growth(r##"{"color": "#495a34"}"##, 1.0), [false; 4]);
+}
+
+#[test]
+fn a_border_at_one_height_is_drawn_over_more_than_a_texel_and_stays_sharp_in_queries() {
+    let world = world(r#"{"preset": "classic", "seed": 3}"#);
+    let grid = endless_terrain::terrain::Grid::square(0.0, 0.0, 129, 4.0);
+    let colours = |albedo: Vec<[f32; 3]>| {
+        albedo.iter().map(|colour| colour.map(f32::to_bits)).collect::<std::collections::HashSet<_>>().len()
+    };
+    assert!(colours(world.patch(&grid, 4.0).albedo) < 40 && colours(world.drawn_patch(&grid, 4.0, &[]).0.albedo) > 400);
+}

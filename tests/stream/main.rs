@@ -2,6 +2,7 @@
 #![cfg(all(feature = "runtime", feature = "terrain", not(target_arch = "wasm32")))]
 
 mod baking;
+mod occlusion;
 mod selection;
 mod streaming;
 

@@ -1,6 +1,6 @@
 use crate::harness::{FAILS, Harness, flat_world};
 use endless_terrain::sim::{Camera, Scene};
-use endless_terrain::stream::{Cache, ChunkKey};
+use endless_terrain::stream::{Cache, Chunk, ChunkKey, Contents, Frustum, LodView, Relief, Selection};
 use endless_terrain::viewer::*;
 
 #[test]
@@ -132,4 +132,63 @@ fn an_inactive_view_asks_for_nothing() {
     assert!(harness.gpu.stats.get().pending > 20);
     harness.viewer.set_active(false);
     assert_eq!(harness.gpu.stats.get().pending, 0);
+}
+
+#[test]
+fn a_still_view_on_a_gpu_sums_its_frames_and_a_change_starts_again() {
+    let harness = Harness::new(&DeviceProfile::GPU);
+    for heading in [1.0, 2.0] {
+        harness.look(0.0, heading);
+        let frames = harness.settle();
+        let summed = frames.iter().filter(|frame| frame.features.sums).map(|frame| frame.summed);
+        assert!(summed.eq(0..DeviceProfile::GPU.summed_frames) && frames.last().unwrap().features.sums);
+    }
+}
+
+#[test]
+fn time_passes_in_a_still_view_only_for_a_reader_on_a_gpu() {
+    for (profile, moves) in [(&DeviceProfile::GPU, true), (&DeviceProfile::SOFTWARE, false)] {
+        let harness = Harness::new(profile);
+        harness.settle();
+        harness.viewer.set_options(Options { is_attended: true, ..harness.viewer.options() });
+        harness.tick(100);
+        let frames = harness.gpu.shown.take();
+        assert!(harness.viewer.is_settled());
+        assert_eq!((frames.len() > 90, frames.last().is_some_and(|last| last.time > 1.4)), (moves, moves));
+        harness.viewer.set_options(Options { is_attended: false, ..harness.viewer.options() });
+        harness.settle();
+        harness.tick(50);
+        assert!(harness.gpu.shown.take().is_empty());
+    }
+}
+
+#[test]
+fn after_the_sun_has_moved_fine_chunks_take_the_shadows_of_coarse_ones_until_they_are_redone() {
+    let world = flat_world("");
+    let view = LodView::new(&world, Frustum::new([10.0, 300.0, 10.0].into(), 0.0, -20.0, 50.0, 1.5), 2.0);
+    let relit = |is_redone: fn(ChunkKey) -> bool| {
+        let mut cache = Cache::default();
+        while let Some(key) = Selection::new(&cache, &view).wants.first().map(|want| want.key) {
+            let contents =
+                Contents { sun: if is_redone(key) { view.sun } else { [0.0, 1.0, 0.0] }, ..Contents::default() };
+            cache.insert(
+                key,
+                Some(Chunk {
+                    key,
+                    relief: Relief::new(|_, _| 0.0),
+                    prop_ends: [0; 4],
+                    contents,
+                    bytes: 1,
+                    texture: (),
+                }),
+            );
+        }
+        let draws = Selection::new(&cache, &view).draws;
+        draws
+            .iter()
+            .map(|draw| (draw.chunk.key.level, draw.relit.as_ref().map(|(by, share)| (by.key.level, *share))))
+            .collect::<Vec<_>>()
+    };
+    assert!(relit(|key| key.level >= 6).into_iter().all(|(level, by)| by == (level < 6).then_some((6, 1.0))));
+    assert!([relit(|_| true), relit(|_| false)].concat().iter().all(|(_, by)| by.is_none()));
 }

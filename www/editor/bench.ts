@@ -16,9 +16,19 @@ interface Leg {
 const SETTINGS = { preset: 'alpine', seed: 4402 } as const;
 const LEG_MS = 6000;
 const LEGS: Leg[] = [
-  { name: 'Walk in a wood', view: { x: -29154, z: 33831, height: 1.8, heading: 0, pitch: 0 }, controls: 'walk', speed: 4 },
+  {
+    name: 'Walk in a wood',
+    view: { x: -29154, z: 33831, height: 1.8, heading: 0, pitch: 0 },
+    controls: 'walk',
+    speed: 4,
+  },
   { name: 'Low flight', view: { x: -29154, z: 33831, height: 40, heading: 0, pitch: -10 }, controls: 'fly', speed: 60 },
-  { name: 'In the clouds', view: { x: -29400, z: 33600, y: 2700, heading: 150, pitch: -8 }, controls: 'fly', speed: 400 },
+  {
+    name: 'In the clouds',
+    view: { x: -29400, z: 33600, y: 2700, heading: 150, pitch: -8 },
+    controls: 'fly',
+    speed: 400,
+  },
 ];
 const COLUMNS = ['Leg', 'Drawn at', 'Frames/s', 'Median ms', '95th % ms', 'Triangles', 'Draw calls', 'MB'];
 
@@ -41,8 +51,16 @@ async function fly(terrain: Terrain, { name, view, controls, speed }: Leg): Prom
   terrain.removeAttribute('autoplay');
   terrain.pause();
   const [sorted, total] = [times.toSorted((a, b) => a - b), times.reduce((sum, time) => sum + time)];
-  const figures = [(times.length * 1000) / total, ...[0.5, 0.95].map((share) => sorted[Math.floor(times.length * share)] ?? 0)];
-  return [name, `${width}×${height}`, ...figures.map((figure) => figure.toFixed(1)), ...[triangles, drawCalls, Math.round(bytes / 1e6)].map(String)];
+  const figures = [
+    (times.length * 1000) / total,
+    ...[0.5, 0.95].map((share) => sorted[Math.floor(times.length * share)] ?? 0),
+  ];
+  return [
+    name,
+    `${width}×${height}`,
+    ...figures.map((figure) => figure.toFixed(1)),
+    ...[triangles, drawCalls, Math.round(bytes / 1e6)].map(String),
+  ];
 }
 
 function rendererName(terrain: Terrain): string {
@@ -61,13 +79,19 @@ export async function runBench(terrain: Terrain, quality: string): Promise<void>
 
   const widths = COLUMNS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const lines = [
-    ...rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ').trimEnd()),
+    ...rows.map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    ),
     '',
     `Quality: ${terrain.quality}, in ${innerWidth}×${innerHeight} at ${devicePixelRatio}×, with ${terrain.stats.workers} workers`,
     `Renderer: ${rendererName(terrain)}`,
     `Browser: ${navigator.userAgent}`,
   ];
   const report = h('textarea', { rows: lines.length + 1, wrap: 'off' });
-  const about = "No frame is faster than the display's refresh. Add =low, =medium or =high to the address to fix the quality.";
+  const about =
+    "No frame is faster than the display's refresh. Add =low, =medium or =high to the address to fix the quality.";
   showDialog('Frame times', copyable('Report', about, report, lines.join('\n'))).classList.add('wide');
 }

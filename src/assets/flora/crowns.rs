@@ -40,7 +40,7 @@ impl Builder {
         }
         let mut limbs = vec![0..nodes.len()];
 
-        let radii = Vec3::new(form.crown_radius, half, form.crown_radius) - crown.card_length * 0.9;
+        let radii = Vec3::new(form.crown_radius, half, form.crown_radius) - crown.card_length * 1.05;
         for index in 0..crown.clumps {
             // The outer ones come first, and make the main limbs.
             let reach = (1.0 - (index as f32 / crown.clumps as f32).powi(2) * 0.6) * self.random.between(0.78, 1.05);

@@ -69,7 +69,7 @@ impl Builder {
             let slope = share * 0.9 - 0.62 + self.random.within(0.12);
             let point = |along: f32| from + (out * along + Vec3::Y * along * (slope + along * along * 0.24)) * length;
             self.limb(Spray::Bark, &[(point(0.0), 0.0022 - share * 0.001), (point(0.5), 0.0014), (point(1.0), 0.0005)]);
-            self.bough(out, &point, (length / 0.034) as usize + 2, 0.068 - share * 0.018);
+            self.bough(out, &point, (length / 0.021) as usize + 2, 0.054 - share * 0.012);
         }
         for turn in 0..3 {
             let (from, facing) = (Vec3::Y * 0.945, level(turn as f32 * 60.0));
@@ -81,13 +81,13 @@ impl Builder {
     fn bough(&mut self, out: Vec3, point: &dyn Fn(f32) -> Vec3, stations: usize, size: f32) {
         let (aside, clump) = (out.cross(Vec3::Y), point(0.45) - Vec3::Y * 0.015);
         let mut spray = |along: f32, way: Vec3, facing: Vec3| {
-            let by = (way + self.random.direction() * 0.22).normalize() * size * self.random.between(0.8, 1.15);
+            let by = (way + self.random.direction() * 0.32).normalize() * size * self.random.between(0.8, 1.15);
             let facing = facing + self.random.direction() * 0.4;
             self.card(Card { spray: Spray::Needles, from: point(along), by, facing, clump });
         };
-        spray(0.85, out - Vec3::Y * 0.1, Vec3::Y);
+        spray(0.95, out - Vec3::Y * 0.1, Vec3::Y);
         for station in 0..stations {
-            let along = 0.9 - 0.75 * (station as f32 + 0.5) / stations as f32;
+            let along = 0.98 - 0.88 * (station as f32 + 0.5) / stations as f32;
             for side in [aside, -aside] {
                 spray(along, out * 0.8 + side * 0.6 - Vec3::Y * 0.5, Vec3::Y + side * 0.8);
             }

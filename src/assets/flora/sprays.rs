@@ -148,12 +148,13 @@ impl Canvas {
 
     /// Needles all round a shoot. This year's, at its tip, are lighter.
     fn shoot(&mut self, from: Vec2, by: Vec2) {
-        let count = (by.length() * 0.95) as usize;
+        let count = (by.length() * 0.75) as usize;
         for index in 0..count {
-            let (along, angle) = (index as f32 / count as f32, self.random.between(20.0, 55.0));
+            let (along, angle) = (index as f32 / count as f32, self.random.between(18.0, 62.0));
             let fresh = (1.0 - (1.0 - along) * by.length() / 16.0).max(0.0);
-            let needle = turned(by, if index % 2 == 0 { angle } else { -angle }, 5.6 - fresh * 2.4);
-            self.leaf(from + by * along, needle, 0.6, 0.45 + fresh * 0.2, 0.0);
+            let needle = turned(by, if index % 2 == 0 { angle } else { -angle }, 7.0 - fresh * 2.6);
+            let shade = 0.43 + fresh * 0.16 + self.random.within(0.07);
+            self.leaf(from + by * along, needle, 0.6, shade, 0.0);
         }
     }
 
@@ -204,11 +205,15 @@ impl Canvas {
             let (x, y) = (at % SIDE, at / SIDE);
             let height = |east: usize| match has_rings {
                 true => ridges[y * 4 % SIDE * SIDE + (x + east) / 8 % SIDE],
-                false => ridges[y * SIDE + (x + east) * 5 % SIDE],
+                false => ridges[y * SIDE + (x + east) * 6 % SIDE],
             };
-            *texel =
-                [0.5 + height(0).min(0.7) * 0.15 + grain[at] * 0.06, 0.5 + (height(1) - height(0)) * 0.25, 1.0, 1.0]
-                    .map(byte);
+            *texel = [
+                0.5 + height(0).min(0.7) * 0.11 + grain[y * 2 % SIDE * SIDE + x * 3 % SIDE] * 0.05,
+                0.5 + (height(1) - height(0)) * 0.25,
+                1.0,
+                1.0,
+            ]
+            .map(byte);
         }
     }
 }

@@ -4,6 +4,8 @@ in vec2 screenAt;
 
 // The share of light that a metre of dense cloud takes.
 const float EXTINCTION = .022;
+// Metres that are added to a distance before the length of a step is taken as a share of it.
+const float SLACK = 1500.;
 
 // Over 0 where there may be cloud. Its underside is flat, and it narrows upwards.
 float outline(vec3 at) {
@@ -38,9 +40,9 @@ void main() {
     float end = min(min(max(sides.x, sides.y), CLOUD_REACH), near / max(1. - depth, 1e-9) * length(view));
 
     // Steps grow with the distance. They start at random, by the interleaved gradient noise of Jimenez (2014).
-    float growth = max(pow(max(end + 300., 1.) / (start + 300.), 1. / cloudSteps), 1.012);
+    float growth = max(pow(max(end + SLACK, 1.) / (start + SLACK), 1. / cloudSteps), 1.009);
     float luck = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(.06711056, .00583715))) + summed * .618034);
-    float reach = (start + 300.) * pow(growth, luck) - 300.;
+    float reach = (start + SLACK) * pow(growth, luck) - SLACK;
     float facing = dot(ray, sun);
     float phase = .55 * scattered(facing, -.15) + .22 * min(scattered(facing, .62), 7.);
     vec3 sum = vec3(0.);
@@ -48,13 +50,15 @@ void main() {
     while (reach < end && clear > .02) {
         float shape;
         // A software renderer runs both sides of a branch, but does leave a loop.
-        while ((shape = outline(ray * reach)) < -.6 && reach < end) reach += (reach + 300.) * (growth - 1.);
+        while ((shape = outline(ray * reach)) < -.6 && reach < end) reach += (reach + SLACK) * (growth - 1.);
         vec3 at = ray * reach;
-        float stride = (reach + 300.) * (growth - 1.), blur = log2(reach * pixel * .06);
+        float stride = (reach + SLACK) * (growth - 1.), blur = log2(reach * pixel * .06);
         float fine = billow(at, 1024., blur + 1.) * 1.1;
+        // What lies apart from the body of a cloud is only a wisp.
+        float body = clamp(shape * 1.6 + .3, .06, 1.);
         shape = billowed(at, shape, blur) + fine;
         // A long step sees a softer edge, which keeps its noise down.
-        float cover = reach < end ? 1. - exp(-clamp(shape, 0., .6) * min(stride * EXTINCTION * 4., 7.)) : 0.;
+        float cover = reach < end ? 1. - exp(-clamp(shape, 0., .6) * min(stride * EXTINCTION * 4., 5.) * body) : 0.;
         if (cover > 0.) {
             vec3 beside = at + sun * 70., beyond = at + sun * 380.;
             float toSun = clamp(billowed(beside, outline(beside), blur) - fine * .3 + .12, 0., .7) * 4.6 + clamp(outline(beyond), 0., 1.) * 4.5;

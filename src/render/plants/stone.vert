@@ -21,8 +21,8 @@ void main() {
     gl_Position = project(spot);
 
     skin = vec3((shape.xz + shape.y * .7) * radius * .5 + stone.own.xy, shape.y);
-    // Among plants it is grey.
-    color = mix(stone.color, vec3(.17, .165, .15), smoothstep(1., 1.15, stone.color.g / stone.color.r)) * (.75 + stone.tufted.y * .7);
+    // Among plants and in snow it is grey.
+    color = mix(stone.color, vec3(.12, .118, .1), max(smoothstep(1., 1.15, stone.color.g / stone.color.r), smoothstep(.25, .4, stone.color.b))) * (.75 + stone.tufted.y * .7);
     shares = vec2(sunAt(stone.foot + vec3(0., radius, 0.), stone.light), stone.light.z);
     fog = air(stone.foot);
 }

@@ -2,5 +2,5 @@
 vec4 cutOut(vec4 texel, float threshold) {
     float cover = (texel.a - threshold) / max(fwidth(texel.a), .01) + .5;
     if (cover < leastCover || texel.a < .02) discard;
-    return vec4(texel.rgb / texel.a, min(cover, 1.));
+    return vec4(texel.rgb / texel.a, leastCover < .5 ? min(cover, 1.) : 1.);
 }

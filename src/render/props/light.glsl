@@ -8,7 +8,7 @@ float impostorShare(vec3 middle, float fade) {
 vec3 barkColor(int model) {
     int kind = model / VARIANTS;
     return kind == KIND_CONIFER ? vec3(.1, .078, .056) : kind == KIND_PALM ? vec3(.2, .17, .13)
-        : model % VARIANTS == 2 ? vec3(.2, .19, .16) : vec3(.125, .11, .088);
+        : model % VARIANTS == 2 ? vec3(.16, .15, .125) : vec3(.125, .11, .088);
 }
 
 // The share of the sun on a surface that faces it this far. It wraps round a crown.

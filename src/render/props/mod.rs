@@ -76,7 +76,7 @@ impl Pass for ImpostorPass {
     fn programs(&self, features: &RenderFeatures, is_hdr: bool) -> Vec<Variant> {
         let variant = Variant::of(&IMPOSTOR).with(Define::Facets, features.style == Style::LowPoly);
         let variant = variant.with(Define::Hdr, is_hdr).with(Define::Rich, features.rich);
-        Vec::from_iter((features.prop_levels > 0 && features.mode == DrawMode::Shaded).then_some(variant))
+        Vec::from_iter((features.prop_levels > 0 && features.mode.is_lit()).then_some(variant))
     }
 
     fn draw<'a>(&'a self, frame: &'a FrameInProgress) -> Draws<'a> {

@@ -7,7 +7,7 @@ centroid VARYING vec4 skin;
 centroid VARYING vec4 ambient;
 // rgb: the colour of leaves and rock. a: the share of the sun that mountains and clouds leave.
 flat VARYING vec4 paint;
-flat VARYING vec3 bark;
+VARYING vec3 bark;
 flat VARYING vec4 fog;
 // Relative to the camera. w: the height above its foot, in metres.
 VARYING vec4 spot;

@@ -7,12 +7,19 @@ layout(location = 4) in vec4 place;
 layout(location = 5) in vec4 look;
 layout(location = 6) in vec4 tint;
 
+// How far the leaves that are kept make up for the others. Shadows keep their gaps, which dapple the ground.
+#ifdef SHADOW
+const float GROWTH = 0.;
+#else
+const float GROWTH = .42;
+#endif
+
 void main() {
     vec3 middle = place.xyz + vec3(0., place.w * .5, 0.);
     float kept = min(modelRange / 3. / length(middle), mostKept), isLeaf = facing.w;
     // While the impostor takes over, the parts shrink away.
     float whole = min(2. - 2. * impostorShare(middle, tint.a), 1.);
-    float size = anchor.w > 0. ? clamp((1. - anchor.w / kept) * 5., 0., 1.) * pow(min(kept, 1.), -.42 * isLeaf) : 1.;
+    float size = anchor.w > 0. ? clamp((1. - anchor.w / kept) * 5., 0., 1.) * pow(min(kept, 1.), -GROWTH * isLeaf) : 1.;
 
     vec2 turn = vec2(cos(look.x), sin(look.x));
     mat3 turned = mat3(turn.x, 0., turn.y, 0., 1., 0., -turn.y, 0., turn.x);
@@ -42,7 +49,7 @@ void main() {
     ambient = vec4(light(normal, 0., mix(look.z, .9, clamp(anchor.y * 2., 0., 1.))), sunOn(skin.w, isLeaf) * under) * open;
     vec3 leaves = mix(vec3(1.35, 1.45, 1.35), vec3(2.05, 1.8, 1.35), surface.w);
     paint = vec4(tint.rgb * mix(vec3(1.), leaves, isLeaf), look.y * cloudShadow(middle));
-    bark = barkColor(model);
+    bark = barkColor(model) * mix(vec3(.5, .6, .42), vec3(1.), smoothstep(0., .9, at.y));
     fog = air(middle);
 #ifdef RICH
     shadowAt = shadowLookup(spot.xyz, normal * (1. - isLeaf) + sun * isLeaf * 1.5);

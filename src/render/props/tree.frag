@@ -2,7 +2,10 @@
 void main() {
     vec4 texel = texture(floraAtlas, skin.xy, -.8);
 #ifdef RICH
-    texel = cutOut(texel, .42);
+    // A card that is seen edge on would show as a streak, so it thins away.
+    vec2 across = dFdx(skin.xy) * vec2(ATLAS_WIDTH, ATLAS_HEIGHT), down = dFdy(skin.xy) * vec2(ATLAS_WIDTH, ATLAS_HEIGHT);
+    float squareness = abs(determinant(mat2(across, down))) / (dot(across, across) + dot(down, down) + 1e-9);
+    texel = cutOut(texel, .38 + max(.8 - squareness * 4.5, 0.) * skin.z);
     float tilt = texel.g * 2. - 1., isLeaf = skin.z * (1. - texel.b);
     vec3 color = mix(paint.rgb * (1. + tilt * vec3(.25, .12, 0.)), bark, texel.b) * texel.r * texel.r * 4.;
     float sunny = textureLod(shadowMap, shadowAt.xyz, 0.), mapped = shadowAt.w * (1. - .3 * skin.z);

@@ -16,8 +16,13 @@ vec3 stars(vec3 ray) {
 
 void main() {
     vec3 ray = normalize(view), starlight = vec3(0.);
+#ifdef NIGHT
     // The moon is drawn larger than life, as it seems.
-    float radius = mix(.0085, .016, isMoonlit), off = length(ray - sun);
+    float radius = .016;
+#else
+    float radius = .0085;
+#endif
+    float off = length(ray - sun);
     float disc = clamp((radius - off) / pixel * .5 + .5, 0., 1.), brightness = 14.;
 #ifdef NIGHT
     vec2 face = vec2(dot(ray, normalize(sun.zyx * vec3(1., 0., -1.))), ray.y - sun.y) / radius;

@@ -1,6 +1,14 @@
 // xy: the vertex, in cells. z: 1 on the lower edge of a skirt.
 layout(location = 0) in vec3 vertex;
 
+// How far a cliff's blocks stand out from it, on the map. They never go in, or the shadow map would have them in its shade.
+vec2 ledge(vec2 uv, vec3 at) {
+    vec3 normal = leaning(picture(chunkTexture, chunkTexel, uv, 1.).xy);
+    vec2 heights = vec2(textureLod(groundDetails, vec3(at.zy / 32., DETAIL_ROCK), 3.).a, textureLod(groundDetails, vec3(at.xy / 32., DETAIL_ROCK), 3.).a);
+    float rock = max(picture(chunkTexture, chunkTexel, uv, 0.).a * 4. - 3., 0.);
+    return normal.xz * dot(smoothstep(.25, .75, heights), normal.xz * normal.xz) * rock * smoothstep(.75, .55, normal.y) * 2.;
+}
+
 void main() {
     vec2 uv = vertex.xy / cells;
     vec2 at = chunkOrigin + uv * chunkWidth;
@@ -19,6 +27,9 @@ void main() {
 
     place = vec4(uv, morph, height);
     spot.xyz = vec3(at.x, drawn - altitude, at.y);
+#if defined(NEAR) && !defined(FACETS) && !defined(PLAIN)
+    spot.xz += ledge(uv, vec3(at.x + nearOrigin.x, height, at.y + nearOrigin.y)) * (1. - morph) * smoothstep(2., 9., length(spot.xyz));
+#endif
     spot.w = cloudShadow(spot.xyz);
 #if defined(RICH) || defined(WATER)
     spot.w *= relit(uv);

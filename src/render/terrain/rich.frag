@@ -18,15 +18,15 @@ vec4 noiseOfSize(float size, vec3 weight, float rock) {
     vec3 at = vec3(map.x, place.w * 1.2, map.y) / size;
     vec4 top = turnedNoise(at.xz) * weight.y;
     vec2 sides = weight.xz * (.55 + rock * .55);
-    vec4 east = (texture(groundDetails, vec3(at.zy * 2., DETAIL_ROCK), noiseBias) - .5) * sides.x;
-    vec4 south = (texture(groundDetails, vec3(at.xy * 2. + .4, DETAIL_ROCK), noiseBias) - .5) * sides.y;
+    vec4 east = (texture(groundDetails, vec3(at.zy, DETAIL_ROCK), noiseBias) - .5) * sides.x;
+    vec4 south = (texture(groundDetails, vec3(at.xy + .4, DETAIL_ROCK), noiseBias) - .5) * sides.y;
     vec3 slope = vec3(top.y, 0., top.z) + vec3(south.y, east.z + south.z, east.y) * 1.5;
     // Coarse noise stands in for texels that are too small to hold, and must not add blotches of its own.
-    return vec4(slope, (mix(top.r, top.a, rock) + east.r + south.r) * (.55 + .45 * 600. / (600. + size)) + top.y * .4);
+    return vec4(slope, (mix(top.r, top.a, rock) + (east.r + south.r) * (1. + rock * .6)) * (.55 + .45 * 600. / (600. + size)) + top.y * .4);
 }
 
-// The colour and the normal, with what is finer than the chunk's texture. Safari has failed to link `inout` parameters.
-mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy, float strength) {
+// What is finer than the chunk's texture, as `noiseOfSize` gives it.
+vec4 fineDetail(vec3 normal, float rock) {
     vec3 weight = normal * normal;
     weight *= weight;
     weight /= length(weight);
@@ -34,10 +34,14 @@ mat2x3 detailed(vec3 color, vec3 normal, float rock, float canopy, float strengt
     float level = clamp(log2(length(spot.xyz)) * .5 + .35, 1., 8.);
     float even = 2. * floor(level * .5 + .5);
     float odd = 2. * floor(level * .5) + 1.;
-    vec4 detail = noiseOfSize(exp2(even * 2.), weight, rock) * sqrt(abs(level - odd))
+    return noiseOfSize(exp2(even * 2.), weight, rock) * sqrt(abs(level - odd))
         + noiseOfSize(exp2(odd * 2.), weight, rock) * sqrt(abs(level - even));
+}
+
+// The colour and the normal with that. Safari has failed to link `inout` parameters.
+mat2x3 detailed(vec3 color, vec3 normal, vec4 detail, float rock, float canopy, float strength) {
     // Snow and sand are smoother than turf, and a forest is rougher.
-    float rough = mix(1. - smoothstep(.15, .5, color.r) * .75 + canopy * .1, 2., rock) * strength;
+    float rough = mix(1. - smoothstep(.15, .5, color.r) * .6 + canopy * .1, 2., rock) * strength;
     // Where trees are too far off to draw, their crowns still catch the light.
     float crowns = texture(noiseTexture, (spot.xz + nearOrigin) / 256., noiseBias - .5).a - .5;
     color *= 1. + crowns * canopy * smoothstep(400., 1500., length(spot.xyz)) * 1.6;
@@ -59,14 +63,18 @@ vec3 water(vec3 below, float reach, vec4 ripple, float rough, float depth, float
     // Past the far shore there is nothing in that picture.
     vec2 uv = seen.xy / seen.w * vec2(.5, -.5) + .5 + vec2(smear.x, max(smear.y, .01 + ray.y * .5));
     // Its alpha is 0 where there is sky.
-    vec4 land = textureLod(reflectionMap, clamp(uv, .004, .996), 0.);
+    vec2 blur = vec2(1., 2. + rough * 4.) * screenTexel;
+    vec4 land = textureLod(reflectionMap, clamp(uv, .004, .996), 0.) * .4 + textureLod(reflectionMap, clamp(uv + blur, .004, .996), 0.) * .3
+        + textureLod(reflectionMap, clamp(uv + blur * vec2(-1., 2.), .004, .996), 0.) * .3;
 #ifndef HDR
     // Roughly undoes the tone mapping.
     land.rgb *= land.rgb;
 #endif
     // Only one level is reflected. Water at any other has the dark of the hills that its low rays would meet.
     float mirrored = clamp(2. - abs(altitude + ray.y * reach - mirrorLevel) / (.5 + reach * .01), 0., 1.);
-    sky.rgb *= mix(.45 + .55 * smoothstep(.05, .4, -ray.y), 1., max(mirrored, step(place.w, seaLevel)));
+    vec3 hills = mix(light(vec3(0., .7, 0.), .5, .8) * vec3(.05, .065, .04), sky.rgb, .12 + .33 * smoothstep(100., 800., reach));
+    float overHills = smoothstep(.12, .5, reflect(ray, normal).y);
+    sky.rgb = mix(hills, sky.rgb, max(max(mirrored, step(place.w, seaLevel)), overHills));
     sky.rgb = mix(sky.rgb, land.rgb / max(land.a, .1), land.a * mirrored * (1. - min(rough, 1.) * .35));
     return mix(below, sky.rgb, sky.a);
 }
@@ -118,19 +126,28 @@ void main() {
     lit = mix(lit, second.z * softShadow(lookup.xyz), lookup.w);
 #ifdef DETAILED
     // It is gone where the next level takes over, and on walls, where it would be stretched.
-    float nearby = smoothstep(.9, .35, remoteness(spot.xz)) * (1. - leastMorph), level = nearby * smoothstep(.45, .7, normal.y);
-    close = closeDetail(closePicture(place.xy, 0.), second);
+    float nearby = smoothstep(.9, .35, remoteness(spot.xz)) * (1. - leastMorph), level = nearby * smoothstep(.55, .75, normal.y + second.y * .2);
+    close = closeDetail(closePicture(place.xy, 0.), second, normal);
     close = mat3(mix(vec3(1.), close[0], nearby * (1. - inland)), mix(vec3(1.), close[1], level), close[2] * level);
     wet = smoothstep(.15, .6, second.w - close[2].z * .8) * nearby * (1. - inland);
     strength -= level * smoothstep(40., 5., length(spot.xyz)) * .7;
 #endif
 #endif
     lit = max(lit, relitShare) * spot.w;
+#ifdef DETAILED
+    // The detail also pushes the borders of materials about, by a texel or so, which makes them crisp.
+    float rock = max(ground.a * 2. - 1., inland * .4);
+    vec4 detail = fineDetail(normal, rock);
+    vec2 frayed = (detail.xz + detail.w * vec2(.7, -.7)) * (1. + place.z) * 3. * strength / float(TEXELS);
+    vec2 edge = min(place.xy, 1. - place.xy);
+    ground = mix(surfaceAt(place.xy + clamp(frayed, -edge, edge), 0.), ground, min(inland * 4., 1.));
+    color = ground.rgb * ground.rgb;
+#endif
     color *= close[0];
     float canopy = canopyOf(color) * (1. - inland);
     color += litter(canopy * litterShare(spot.xyz));
 #ifdef DETAILED
-    mat2x3 fine = detailed(color * close[1], normal, max(ground.a * 2. - 1., inland * .4), canopy, strength);
+    mat2x3 fine = detailed(color * close[1], normal, detail, rock, canopy, strength);
     // Only the bed of shallow water shows, and that is the lighter colour.
     float hidden = inland * (1. - smoothstep(.03, .12, color.r) * .7);
     color = mix(fine[0], color, hidden) * (1. - wet * .5);

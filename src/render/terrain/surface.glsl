@@ -7,8 +7,7 @@ vec2 facet(vec2 uv) {
 }
 
 // One of the chunk's pictures, morphed into its parent's as the mesh is.
-vec4 surface(float which) {
-    vec2 uv = place.xy;
+vec4 surfaceAt(vec2 uv, float which) {
     vec2 above = placeInParent + uv * .5;
 #ifdef FACETS
     if (which == 0.) {
@@ -21,6 +20,10 @@ vec4 surface(float which) {
 #else
     return mix(picture(chunkTexture, chunkTexel, uv, which), picture(parentTexture, parentTexel, above, which), place.z);
 #endif
+}
+
+vec4 surface(float which) {
+    return surfaceAt(place.xy, which);
 }
 
 vec3 normalOf(vec4 shape) {

@@ -35,7 +35,7 @@ record! {
         wind: f32 = number(7.0, 0.0, 30.0),
         /// Multiplies the brightness of the picture.
         exposure: f32 = number(1.0, 0.1, 10.0),
-        /// How far the picture brightens when the eye is in shade, as under trees.
+        /// How far the picture brightens in shade, as under trees, and dims on snow.
         adaptation: f32 = fraction(0.7),
     }
 }
