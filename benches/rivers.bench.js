@@ -1,9 +1,6 @@
 // What rivers cost: `alpine` beside the first release's, which has none, and each call that tells of water.
-import { readFileSync } from 'node:fs';
 import { median, table, times, withBrowser } from './support/index.js';
-
-const [stored] = readFileSync('tests/terrain/fixtures/version-1.jsonl', 'utf8').split('\n');
-const released = JSON.parse(stored)[2];
+import { releasedAlpine as released } from './support/release.js';
 
 /** Runs in the page. Nanoseconds a sample for each world, which take turns, each on ground that it has not seen. */
 async function sample({ worlds, spacing }) {

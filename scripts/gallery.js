@@ -8,8 +8,11 @@ import { root } from './shell.js';
 
 /** @typedef {{ name: string, caption: string, settings: object, view?: string }} Scene */
 
-/** @type {Scene} */
-const HERO = { name: 'hero', caption: '', settings: { preset: 'alpine', seed: 8 } };
+/** @type {Scene[]} */
+const HEROES = [
+  { name: 'hero', caption: '', settings: { preset: 'alpine', seed: 8 } },
+  { name: 'on-foot', caption: '', settings: { seed: 4402, light: { time: 16.5 } }, view: '-29280 33480 1.8 7 6' },
+];
 
 /** @type {Scene[]} */
 const SCENES = [
@@ -19,7 +22,26 @@ const SCENES = [
   { name: 'dunes', caption: 'A sea of sand', settings: { preset: 'dunes', seed: 1 } },
   { name: 'fjords', caption: 'Drowned troughs under an ice cap', settings: { preset: 'fjords', seed: 1 } },
   { name: 'classic', caption: 'Perlin noise in eight flat regions', settings: { preset: 'classic', seed: 1 } },
-  { name: 'dawn', caption: 'Soon after sunrise', settings: { seed: 2, light: { time: 6.7, haze: 1.5 } } },
+  {
+    name: 'wood',
+    caption: 'In the woods',
+    settings: { seed: 5101, light: { time: 12 } },
+    view: '6800 41400 1.8 -70 0',
+  },
+  {
+    name: 'beach',
+    caption: 'On the beach',
+    settings: { preset: 'islands', seed: 4401 },
+    view: '-10937 14514 1.8 -6 -2',
+  },
+  { name: 'night', caption: 'Under the moon', settings: { seed: 5, light: { time: 19.2, azimuth: 60 } } },
+  {
+    name: 'clouds',
+    caption: 'Above the clouds',
+    settings: { seed: 4401, light: { clouds: 0.45, time: 17 } },
+    view: '-14200 61800 3300 150 -9',
+  },
+  { name: 'dawn', caption: 'Soon after sunrise', settings: { seed: 2, light: { time: 6.3, haze: 1.5 } } },
   { name: 'low-poly', caption: 'The low-poly style', settings: { preset: 'islands', seed: 2, style: 'low-poly' } },
 ];
 
@@ -49,8 +71,8 @@ mkdirSync(folder, { recursive: true });
 const server = await serve();
 const browser = await chromium.launch(launchOptions);
 try {
-  for (const scene of [HERO, ...SCENES]) {
-    const viewport = scene === HERO ? { width: 1440, height: 640 } : { width: 720, height: 405 };
+  for (const scene of [...HEROES, ...SCENES]) {
+    const viewport = HEROES.includes(scene) ? { width: 1440, height: 640 } : { width: 720, height: 405 };
     const page = await browser.newPage({ viewport });
     const attributes = `controls="none" quality="high" style="width:100vw;height:100vh" ${markup(scene)}`;
     await page.goto(server.url + publish(pageHtml(`<endless-terrain ${attributes}></endless-terrain>`)));

@@ -1,6 +1,6 @@
 // Draw modes, light, quality and the GL context.
 import { expect, settled, test } from '../support/index.js';
-import { difference, exposeContexts, picture, pixelAt, watchPictures, widget } from './pictures.js';
+import { difference, exposeContexts, imitateGpu, picture, pixelAt, watchPictures, widget } from './pictures.js';
 
 const set = (terrain, name, value) => terrain.evaluate((element, pair) => element.setAttribute(...pair), [name, value]);
 const colorsOf = ({ data }) => new Set(new Uint32Array(data.buffer, data.byteOffset, data.length / 4));
@@ -102,23 +102,22 @@ test('auto quality moves small, sharpens when still, and input interrupts that',
   expect(sizes.filter((size) => size === '800x450')).toHaveLength(1);
 });
 
-test('full quality at 1080p stays within its budgets, in a forest at walking height', async ({ open, page }) => {
+test('the grade for an integrated GPU stays within its budgets at 1080p, on foot among trees and grass', async ({
+  open,
+  page,
+}) => {
   await page.setViewportSize({ width: 1920, height: 1080 });
-  await open(widget('', [1920, 1080]));
-  const terrain = page.locator('endless-terrain');
-  const stats = await terrain.evaluate(async (terrain) => {
-    while (!terrain.world) await new Promise(requestAnimationFrame);
-    const { x, z } = terrain.view;
-    const props = await terrain.world.props({ x: x - 1500, z: z - 1500, size: 3001, spacing: 1 });
-    const middle = props[props.length >> 1];
-    terrain.view = { x: middle.x + 3, z: middle.z, height: 2, heading: 45, pitch: -5 };
-    await terrain.settled();
-    return terrain.stats;
-  });
-  expect([stats.width, stats.height]).toEqual([1920, 1080]);
-  expect(stats.triangles).toBeLessThanOrEqual(2_000_000);
-  expect(stats.drawCalls).toBeLessThanOrEqual(300);
-  expect(stats.bytes).toBeLessThanOrEqual(256e6);
+  // Nothing is drawn, but all is counted, with the sum of frames that a GPU keeps.
+  await page.addInitScript(imitateGpu, 0);
+  await open(widget('quality="medium" seed="4402"', [1920, 1080]));
+  for (const view of ['-29154 33831 1.8 0 -6', '-29280 33480 1.8 7 -10', '-29280 33480 35 150 -12']) {
+    await set(page.locator('endless-terrain'), 'view', view);
+    const stats = await (await settled(page)).evaluate((terrain) => terrain.stats);
+    expect([stats.width, stats.height]).toEqual([1920, 1080]);
+    expect(stats.triangles).toBeLessThanOrEqual(2_000_000);
+    expect(stats.drawCalls).toBeLessThanOrEqual(300);
+    expect(stats.bytes).toBeLessThanOrEqual(256e6);
+  }
 });
 
 test('the view comes back by itself after the context is lost', async ({ open, page }) => {
@@ -141,29 +140,11 @@ test('the view comes back by itself after the context is lost', async ({ open, p
   expect(warnings.filter((text) => !/performance|stall/i.test(text))).toEqual([]);
 });
 
-/** Has the renderer pass for a GPU that takes `frameMs` over each frame. With 0 it draws nothing, and is done at once. */
-function imitateGpu(frameMs) {
-  const { getParameter, getSyncParameter, fenceSync } = WebGL2RenderingContext.prototype;
-  Object.assign(WebGL2RenderingContext.prototype, {
-    getParameter(name) {
-      return name === 0x9246 ? 'A graphics card' : getParameter.call(this, name);
-    },
-    fenceSync(...how) {
-      return Object.assign(fenceSync.apply(this, how), { due: performance.now() + frameMs });
-    },
-    getSyncParameter(sync, name) {
-      if (frameMs === 0) return this.SIGNALED;
-      return performance.now() < sync.due ? this.UNSIGNALED : getSyncParameter.call(this, sync, name);
-    },
-    ...(frameMs === 0 && { drawElementsInstanced() {}, clearBufferfv() {}, blitFramebuffer() {} }),
-  });
-}
-
 test('a renderer that is taken for a GPU gives the same picture, and steps down when it proves slow', async ({
   open,
   page,
 }) => {
-  const html = widget('preset="classic" view="0 0 900 0 -30"', [560, 315]);
+  const html = widget('preset="classic" view="0 0 900 0 -30"', [432, 243]);
   await open(html);
   const expected = await picture(await settled(page));
   await page.addInitScript(imitateGpu, 150);

@@ -20,9 +20,24 @@ const SCENES = {
   'low-poly-at-dusk': { preset: 'islands', seed: 7, style: 'low-poly', light: { time: 17.5 } },
 };
 
-for (const [name, settings] of Object.entries(SCENES)) {
+/** At eye height, and at the top grade. */
+const ON_FOOT = {
+  meadow: [{ seed: 4402, light: { time: 16.5 } }, '-29280 33480 1.8 7 5'],
+  wood: [{ preset: 'islands', seed: 5103, light: { time: 12 } }, '9786 -10887 1.8 -70 -5'],
+  'snow-and-stones': [{ seed: 5101, light: { time: 17.3 } }, '-8084 31069 1.8 14 -10'],
+  cliff: [{ preset: 'canyon', seed: 5104, light: { time: 12 } }, '-36838 27909 1.8 -70 15'],
+  'shore-by-moonlight': [{ preset: 'islands', seed: 5103, light: { time: 5.2 } }, '6988 -13335 1.8 -83 3'],
+};
+
+const html = (settings, attributes, size) => widget(`${attributes} settings='${JSON.stringify(settings)}'`, size);
+const PAGES = [
+  ...Object.entries(SCENES).map(([name, settings]) => [name, html(settings, 'quality="medium"', [240, 135])]),
+  ...Object.entries(ON_FOOT).map(([name, [settings, view]]) => [name, html(settings, `view="${view}"`, [400, 225])]),
+];
+
+for (const [name, body] of PAGES) {
   test(`${name} opens on its reference picture`, async ({ open, page }, info) => {
-    await open(widget(`quality="medium" settings='${JSON.stringify(settings)}'`, [240, 135]));
+    await open(body);
     const actual = await picture(await settled(page));
     const file = new URL(`fixtures/looks/${name}.png`, import.meta.url);
     if (['all', 'changed'].includes(info.config.updateSnapshots)) {

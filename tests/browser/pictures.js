@@ -54,3 +54,21 @@ export function watchPictures(page) {
     };
   });
 }
+
+/** Has the renderer pass for a GPU that takes `frameMs` over each frame. With 0 it draws nothing, and is done at once. */
+export function imitateGpu(frameMs) {
+  const { getParameter, getSyncParameter, fenceSync } = WebGL2RenderingContext.prototype;
+  Object.assign(WebGL2RenderingContext.prototype, {
+    getParameter(name) {
+      return name === 0x9246 ? 'A graphics card' : getParameter.call(this, name);
+    },
+    fenceSync(...how) {
+      return Object.assign(fenceSync.apply(this, how), { due: performance.now() + frameMs });
+    },
+    getSyncParameter(sync, name) {
+      if (frameMs === 0) return this.SIGNALED;
+      return performance.now() < sync.due ? this.UNSIGNALED : getSyncParameter.call(this, sync, name);
+    },
+    ...(frameMs === 0 && { drawElementsInstanced() {}, clearBufferfv() {}, blitFramebuffer() {} }),
+  });
+}

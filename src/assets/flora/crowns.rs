@@ -38,7 +38,8 @@ impl Builder {
             let crook = sway * share * (1.0 - share) * 0.1 + self.random.direction() * 0.006 * share.sqrt();
             extend(&mut nodes, ring, Vec3::Y * top * share * share.sqrt() + crook);
         }
-        let mut limbs = vec![0..nodes.len()];
+        let mut limbs = Vec::with_capacity(crown.clumps + 1);
+        limbs.push(0..nodes.len());
 
         let radii = Vec3::new(form.crown_radius, half, form.crown_radius) - crown.card_length * 1.05;
         for index in 0..crown.clumps {
