@@ -78,7 +78,9 @@ impl Daylight {
         let brightness =
             (sunlight * (0.22 + 0.25 * height.max(0.0)) + skylight + around_sun).dot(Vec3::new(0.25, 0.65, 0.1));
         let gain = brightness.powf(-NIGHT_VISION);
-        table.iter_mut().for_each(|color| *color *= gain);
+        // The land needs the moon's light to be seen, but the sky should look dark.
+        let night = ((-0.05 - sun_height) * 8.0).clamp(0.0, 1.0);
+        table.iter_mut().for_each(|color| *color *= gain * (1.0 - night * 0.62));
         // Haze is mostly nearer than the horizon, and so has the colour of the sky a little above that.
         let low = &table[columns * 5..][..columns];
         let (toward, horizon) = ((low[1] + low[3]) / 2.0, (low[columns * 2 / 3] + table[columns * 8 - 1]) / 2.0);
@@ -88,7 +90,7 @@ impl Daylight {
             skylight: skylight * gain,
             horizon,
             glow: toward - horizon,
-            night: ((-0.07 - sun_height) * 8.0).clamp(0.0, 1.0),
+            night,
             table,
         }
     }

@@ -4,6 +4,11 @@
 // A whole-number matrix, so that a turned texture still wraps where the origins do.
 const mat2 TURN = mat2(4., 1., -1., 4.);
 
+// From 1 down to 0. `smoothstep` with its edges the other way round is undefined.
+float falling(float from, float to, float at) {
+    return 1. - smoothstep(from, to, at);
+}
+
 // Three numbers from 0 to 1, by the hash of Jarzynski and Olano (2020).
 vec3 random(ivec3 seed) {
     uvec3 bits = uvec3(seed) * 1664525u + 1013904223u;
@@ -36,7 +41,7 @@ vec3 viewRay(vec2 place) {
 // xyz: where to look a surface up in the shadow map, a little off it. w: how far that replaces the baked shadows.
 vec4 shadowLookup(vec3 at, vec3 normal) {
     vec3 place = shadowPlace(at + (normal * 1.5 + sun) * shadowTexel * shadowReach * 1.6);
-    float inside = smoothstep(1., .88, max(abs(place.x), abs(place.y)));
+    float inside = falling(.88, 1., max(abs(place.x), abs(place.y)));
     return vec4(place * .5 + .5, inside * clamp(4. - 4. * length(at) / max(shadowReach, 1e-3), 0., 1.));
 }
 
@@ -76,7 +81,7 @@ vec4 air(vec3 at) {
     float reach = length(at);
     vec3 density = exp(-max(altitude + at.y * vec3(0., .5, 1.), 0.) / 3200.);
     float depth = haze * reach * dot(density, vec3(1., 4., 1.) / 6.);
-    float edge = haze > 0. ? 1. - smoothstep(viewDistance * .5, viewDistance, length(at.xz)) : 1.;
+    float edge = haze > 0. ? falling(viewDistance * .5, viewDistance, length(at.xz)) : 1.;
     return vec4(exp(-depth * vec3(.62, .86, 1.3)) * edge, sunward(at / reach));
 }
 

@@ -8,6 +8,7 @@ mod glsl;
 
 mod assets;
 mod clouds;
+mod declarations;
 mod objects;
 mod pass;
 mod plants;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use web_sys::{WebGlProgram, WebGlShader, WebGlUniformLocation};
 
+use super::declarations::declarations;
 use super::objects::{Fence, Owned, Sampler};
 use super::{Gl, uniforms};
 use crate::terrain::Style;
@@ -93,7 +94,7 @@ impl Programs {
     pub fn new(gl: &Gl) -> Self {
         let is_parallel = gl.get_extension("KHR_parallel_shader_compile").is_ok_and(|found| found.is_some());
         let (linking, linked, bound) = Default::default();
-        Self { gl: gl.clone(), is_parallel, declarations: uniforms::declarations(), linking, linked, bound }
+        Self { gl: gl.clone(), is_parallel, declarations: declarations(), linking, linked, bound }
     }
 
     /// Says whether a program is ready, and starts to link it if it is new. It fails with the driver's log.

@@ -1,23 +1,16 @@
-//! The uniforms and constants of the shaders. They are declared here alone, and GLSL gets them in camel case.
-
-use std::fmt::Write;
+//! The uniforms of the shaders. They are declared here alone, and GLSL gets them in camel case.
 
 use glam::{Vec2, Vec3};
 
-use super::objects::Sampler;
-use super::{RenderScene, clouds, props, sky, terrain};
-use crate::assets::flora::{ATLAS_HEIGHT, ATLAS_WIDTH, ELEVATIONS, IMPOSTOR_HEIGHT, IMPOSTOR_WIDTH, Spray};
-use crate::assets::{Daylight, GroundDetails};
-use crate::stream::layout::*;
-use crate::stream::{CELLS, Growth};
-use crate::terrain::products::PropRecord;
-use crate::terrain::{Form, camel_case, hash};
+use super::RenderScene;
+use crate::assets::Daylight;
+use crate::terrain::hash;
 use crate::viewer::{DeviceProfile, DrawMode};
 
 /// Optical depth of one metre of air at sea level, when `light.haze` is 1.
 const HAZE: f32 = 1.0 / 40_000.0;
 /// Where the wind comes from, east and south.
-const UPWIND: Vec2 = Vec2::new(-0.92, 0.39);
+pub const UPWIND: Vec2 = Vec2::new(-0.92, 0.39);
 /// Steps that cover a pixel evenly however many are taken, after Roberts (2018).
 const JITTER: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 /// Every texture laid over the map repeats within one of these many metres, so a shader needs the camera's position
@@ -40,7 +33,7 @@ macro_rules! uniforms {
         pub struct $name { $($(#[$field_doc])* pub $field: $type,)* }
 
         impl $name {
-            const FIELDS: &[(&str, usize, usize)] = &[$({
+            pub const FIELDS: &[(&str, usize, usize)] = &[$({
                 let (offset, len) = (std::mem::offset_of!($name, $field) / 4, size_of::<$type>() / 4);
                 assert!(offset % len.next_power_of_two() == 0 && size_of::<$name>() % 16 == 0);
                 (stringify!($field), offset, len)
@@ -169,63 +162,6 @@ uniforms! {
         /// 1 if its props that are near are drawn as models.
         has_models: f32,
     }
-}
-
-/// The GLSL that every shader starts with.
-pub fn declarations() -> String {
-    let mut glsl = String::from("precision highp float;\nprecision highp int;\nprecision highp sampler2D;\n");
-    let mut line = |line: std::fmt::Arguments| writeln!(glsl, "{line}").expect("a string takes any text");
-    line(format_args!("layout(std140) uniform Frame {{"));
-    for &(name, _, len) in FrameUniforms::FIELDS {
-        line(format_args!("{} {};", ["float", "vec2", "vec3"][len - 1], camel_case(name)));
-    }
-    line(format_args!("}};\nuniform vec4 {CHUNK_ROWS}[{}];", size_of::<ChunkUniforms>() / 16));
-    for &(name, offset, len) in ChunkUniforms::FIELDS {
-        line(format_args!(
-            "#define {} {CHUNK_ROWS}[{}].{}",
-            camel_case(name),
-            offset / 4,
-            &"xyzw"[offset % 4..][..len]
-        ));
-    }
-    Sampler::DECLARED.iter().for_each(|(kind, name)| line(format_args!("uniform highp sampler{kind} {name};")));
-
-    macro_rules! named { ($($constant:ident),*) => { [$((stringify!($constant), $constant as usize)),*] } }
-    use {clouds::CLOUD_BANDS, props::CARDS_IN_INSTANCE, sky::SKY_CELLS, terrain::REGION_STEPS};
-    let layout = named![CELLS, TEXELS, VERTICES, RECORD_ROW, RECORDS_IN_ROW, FIRST_PROP, PROP_RECORDS, HEIGHT_STEPS];
-    let others = named![TALLEST_PROP, CARDS_IN_INSTANCE, REGION_STEPS, FIRST_COLOR, CLOSE_PICTURES, ELEVATIONS];
-    let atlas = named![ATLAS_WIDTH, ATLAS_HEIGHT, IMPOSTOR_WIDTH, IMPOSTOR_HEIGHT, CLOUD_BANDS, SKY_CELLS];
-    let sizes = [("SKY_COLUMNS", Daylight::SIZE[0]), ("SKY_ROWS", Daylight::SIZE[1]), ("VARIANTS", Form::VARIANTS)];
-    let ferns = [("FERNS", Growth::Ferns as usize)];
-    let modes = DrawMode::NAMED.map(|(name, mode)| (name, mode as usize));
-    let kinds = PropRecord::KINDS.map(|kind| (kind.name(), kind as usize));
-    let details: Vec<_> = GroundDetails::LAYERS.iter().map(|detail| detail.name()).zip(0..).collect();
-    // In millionths, since writing floats would add much to the download.
-    let vector = |parts: [f32; 4]| {
-        let [x, y, z, w] = parts.map(|part| (part * 1e6) as usize);
-        format!("vec4({x},{y},{z},{w})/1e6")
-    };
-    let forms = Form::ALL.map(|form| vector([form.crown_base, form.crown_radius, form.taper, form.trunk_radius]));
-    line(format_args!("#define FORMS vec4[]({})", forms.join(",")));
-    for (name, spray) in [("FERN", Spray::Fern), ("FLOWERS", Spray::Flowers), ("LEAVES", Spray::Leaves)] {
-        let [[left, foot], [right, tip]] = [Vec2::ZERO, Vec2::ONE].map(|corner| spray.uv(corner));
-        line(format_args!("#define SPRAY_{name} ({})", vector([left, foot, right, tip])));
-    }
-    for (prefix, constants) in [
-        ("", &layout[..]),
-        ("", &others),
-        ("", &atlas),
-        ("", &sizes),
-        ("GROWTH_", &ferns),
-        ("MODE_", &modes),
-        ("KIND_", &kinds),
-        ("DETAIL_", &details),
-    ] {
-        constants
-            .iter()
-            .for_each(|(name, value)| line(format_args!("#define {prefix}{} {value}", name.to_ascii_uppercase())));
-    }
-    glsl
 }
 
 impl FrameUniforms {

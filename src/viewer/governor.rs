@@ -57,7 +57,7 @@ impl Governor {
             return;
         }
         let mean = std::mem::take(&mut self.total_ms) / std::mem::take(&mut self.frames);
-        let fast_ms = if self.step < FIRST { SLOW_MS } else { FAST_MS };
+        let fast_ms = if self.step < FIRST { CRAWLING_MS * 0.8 } else { FAST_MS };
         let slow_ms = if self.step > FIRST { SLOW_MS } else { CRAWLING_MS };
         self.streak = if mean < fast_ms { self.streak + 1 } else { 0 };
         if mean > slow_ms && self.step > 0 {

@@ -39,7 +39,9 @@ test('a cloud wraps the summit that rises into it, and shades the ground', async
   const clear = await picture(terrain);
   await update(terrain, { 'light.clouds': 1 });
   const overcast = await picture(terrain);
-  expect(pixelAt(overcast, 96, 30)[0]).toBeGreaterThan(pixelAt(clear, 96, 30)[0] + 30);
+  const againstSky = (image) => Math.abs(pixelAt(image, 96, 30)[2] - pixelAt(image, 20, 30)[2]);
+  expect(againstSky(clear)).toBeGreaterThan(60);
+  expect(againstSky(overcast)).toBeLessThan(25);
   expect(pixelAt(overcast, 96, 100)[1]).toBeLessThan(pixelAt(clear, 96, 100)[1] - 15);
 });
 

@@ -150,7 +150,8 @@ test('a renderer that is taken for a GPU gives the same picture, and steps down 
   await page.addInitScript(imitateGpu, 150);
   await open(html);
   const terrain = await settled(page);
-  expect(difference(expected, await picture(terrain))).toBeLessThan(1);
+  // Its sum of frames has smoother edges.
+  expect(difference(expected, await picture(terrain))).toBeLessThan(2);
   await terrain.evaluate((terrain) => terrain.play());
   await expect.poll(() => terrain.evaluate((terrain) => terrain.stats.width)).toBe(400);
 });

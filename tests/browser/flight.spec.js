@@ -119,3 +119,16 @@ test('a view settles and gives its picture when animation frames have stopped', 
   await open(widget('preset="classic" quality="low"'));
   expect(difference(expected, await picture(await settled(page)))).toBe(0);
 });
+
+test('nothing pops on a walk from a meadow towards trees, as impostors become models', async ({ open, page }) => {
+  await open(widget('quality="medium" seed="4402" view="-29280 33486 1.8 7 12"', [160, 90]));
+  const terrain = await settled(page);
+  const steps = [];
+  for (let last = await picture(terrain); steps.length < 14; ) {
+    await terrain.evaluate((terrain) => Object.assign(terrain, { view: { z: terrain.view.z - 1, height: 1.8 } }));
+    const next = await picture(terrain);
+    steps.push(difference(last, next));
+    last = next;
+  }
+  for (let step = 1; step < steps.length; step++) expect(steps[step], steps.join()).toBeLessThan(steps[step - 1] * 1.3);
+});

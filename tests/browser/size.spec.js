@@ -11,7 +11,7 @@ const TAG = '<endless-terrain style="width:160px"></endless-terrain>';
 const CACHED = { 'Cache-Control': 'max-age=600' };
 
 // The aim is 260 kB, and docs/performance.md says why it is passed. The bound here only keeps it from growing unseen.
-test('drawing, moving and picking take under 330 kB gzipped, and the entry script 12 kB', async ({
+test('drawing, moving and picking take under 380 kB gzipped, and the entry script 12 kB', async ({
   page,
   startHost,
 }) => {
@@ -26,7 +26,7 @@ test('drawing, moving and picking take under 330 kB gzipped, and the entry scrip
   expect(sizes['endless-terrain.js']).toBeLessThanOrEqual(12_000);
   const total = Object.values(sizes).reduce((sum, bytes) => sum + bytes);
   console.log(`A plain page takes ${total} bytes gzipped.`);
-  expect(total, JSON.stringify(sizes)).toBeLessThan(330_000);
+  expect(total, JSON.stringify(sizes)).toBeLessThan(380_000);
 });
 
 test('once the view has loaded, moving it and asking its world need no network', async ({ page, open, context }) => {

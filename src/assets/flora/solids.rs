@@ -10,8 +10,8 @@ use crate::terrain::PropKind;
 impl Builder {
     /// A boulder that reaches well into the ground.
     pub fn rock(&mut self, cells: usize) {
-        let radius = self.form.crown_radius * 0.92;
-        self.lump(cells, Vec3::Y * 0.2, Vec3::new(radius, 0.78, radius * 0.8), 0.6);
+        let radius = self.form.crown_radius * 1.1;
+        self.lump(cells, Vec3::Y * 0.02, Vec3::new(radius, 1.05, radius * 0.85), 0.6);
     }
 
     pub fn grow_low_poly(&mut self, kind: PropKind) {

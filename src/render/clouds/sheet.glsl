@@ -5,7 +5,7 @@
 
 // They fade out before that.
 float cloudFade(float reach) {
-    return smoothstep(CLOUD_REACH, CLOUD_REACH * .55, reach);
+    return falling(CLOUD_REACH * .55, CLOUD_REACH, reach);
 }
 
 // The colour of a cloud through the air, and its cover.

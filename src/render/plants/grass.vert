@@ -8,7 +8,7 @@ void main() {
     float isStalk = step(.985, blade.own.z), isDry = step(blade.own.z, .05 + .1 * blade.tufted.y) + isStalk * .7;
     float height = (.17 + tall * tall * .42) * (.55 + blade.own.y * .6 + isStalk * .9) * blade.size;
     vec3 outward = level(blade.own.x * 6.2832), lean = outward * (.15 + blade.own.y * .75) * (1. - isStalk * .8);
-    lean.xz += vec2(.92, -.39) * gust(blade.foot.xz) * (.22 + .08 * sin(time * 5. + blade.own.x * 30.));
+    lean.xz += DOWNWIND * gust(blade.foot.xz) * (.22 + .08 * sin(time * 5. + blade.own.x * 30.));
     vec3 at = blade.foot + outward * .07 * blade.own.z + (vec3(0., along * (1. - dot(lean, lean) * along * .3), 0.) + lean * along * along) * height;
 
     // Where there are fewer they are wider, and turn towards the eye so that none is lost edge on.

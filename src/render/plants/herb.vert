@@ -20,7 +20,7 @@ void main() {
     } else {
         shape = aside * across * .8 + outward * along * (herb.own.z - .3) * .7 + vec3(0., along, 0.);
     }
-    shape.xz += vec2(.92, -.39) * along * along * gust(herb.foot.xz) * (.07 + .04 * sin(time * 3. + herb.own.x * 20.));
+    shape.xz += DOWNWIND * along * along * gust(herb.foot.xz) * (.07 + .04 * sin(time * 3. + herb.own.x * 20.));
     vec3 at = herb.foot + shape * size;
     gl_Position = project(at);
 

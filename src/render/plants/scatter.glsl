@@ -42,7 +42,7 @@ Thing scattered(float tuft, float patchWidth, float patchiness) {
     thing.rank = (place + 1.) * tuft / (growthDensity * tileWidth * tileWidth);
     thing.kept = min(fullDistance * fullDistance / (reach * reach), 1.);
     thing.size = clamp(4. - 4. * thing.rank / max(thing.kept * density, 1e-6), 0., 1.)
-        * smoothstep(growthRange, growthRange * .6, reach) * (1. - leastMorph);
+        * falling(growthRange * .6, growthRange, reach) * (1. - leastMorph);
     thing.tufted.z = mix(thing.tufted.z, patches * 2.5 - .75, .6);
 
     vec3 ground = picture(chunkTexture, chunkTexel, uv, 0.).rgb;

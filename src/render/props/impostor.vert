@@ -41,7 +41,7 @@ void main() {
     float down = max(back.y, 0.), halfWidth = form.y * 1.15;
     vec2 extent = vec2(halfWidth, length(vec2(.54 * rise.y, halfWidth * down)) + .1 * rise.y * down);
     vec2 corner = vertex.xy * 2. - 1.;
-    corner.x *= 1. - form.z * vertex.y * .7 * smoothstep(.75, .4, down);
+    corner.x *= 1. - form.z * vertex.y * .7 * falling(.4, .75, down);
     gl_Position = project(middle + (across * corner.x * extent.x + rise * corner.y * extent.y) * size);
 
     float view = min(down / .32, float(ELEVATIONS) - 1.001);

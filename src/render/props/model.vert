@@ -32,7 +32,7 @@ void main() {
 
     int model = int(look.w);
     float blown = model / VARIANTS == KIND_ROCK ? 0. : gust(place.xz) * whole, beat = time * (2.2 + surface.w * 2.) + surface.w * 40.;
-    at.xz += vec2(.92, -.39) * blown * at.y * at.y / place.w * (.012 + .004 * sin(time * 1.1 + look.x * 7.));
+    at.xz += DOWNWIND * blown * at.y * at.y / place.w * (.012 + .004 * sin(time * 1.1 + look.x * 7.));
     at += vec3(cos(beat * .7) * .5, sin(beat), 0.) * blown * surface.z * size * min(place.w * .02, .045);
     gl_Position = project(place.xyz + at);
 

@@ -1,8 +1,9 @@
 void main() {
     vec3 facing = normalize(normal), color = paint.rgb;
-    vec4 detail = rockDetail(vec3(spot.x + nearOrigin.x, spot.y + altitude, spot.z + nearOrigin.y) / 4., facing);
-    facing = normalize(facing - detail.xyz * 1.1);
-    color *= exp2(detail.w * 1.9);
+    vec4 detail = rockDetail(vec3(spot.x + nearOrigin.x, spot.y + altitude, spot.z + nearOrigin.y) / 8., facing);
+    facing = normalize(facing - detail.xyz * .4);
+    color *= exp2(detail.w * 1.4);
+    color *= .6 + .8 * texture(noiseTexture, (spot.xz + nearOrigin + spot.w) / 2.).a;
     // Lichen grows on top, and the foot is soiled.
     float lichen = smoothstep(.6, .68, texture(noiseTexture, (spot.xz + nearOrigin + spot.w) / 8.).r + detail.w * .2) * facing.y;
     color *= mix(vec3(1.), vec3(.85, .95, .6), clamp(lichen, 0., 1.)) * mix(vec3(.55, .53, .45), vec3(1.), smoothstep(-.1, .35, spot.w));

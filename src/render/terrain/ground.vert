@@ -6,7 +6,7 @@ vec2 ledge(vec2 uv, vec3 at) {
     vec3 normal = leaning(picture(chunkTexture, chunkTexel, uv, 1.).xy);
     vec2 heights = vec2(textureLod(groundDetails, vec3(at.zy / 32., DETAIL_ROCK), 3.).a, textureLod(groundDetails, vec3(at.xy / 32., DETAIL_ROCK), 3.).a);
     float rock = max(picture(chunkTexture, chunkTexel, uv, 0.).a * 4. - 3., 0.);
-    return normal.xz * dot(smoothstep(.25, .75, heights), normal.xz * normal.xz) * rock * smoothstep(.75, .55, normal.y) * 2.;
+    return normal.xz * dot(smoothstep(.25, .75, heights), normal.xz * normal.xz) * rock * falling(.55, .75, normal.y) * 2.;
 }
 
 void main() {

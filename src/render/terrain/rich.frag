@@ -126,11 +126,11 @@ void main() {
     lit = mix(lit, second.z * softShadow(lookup.xyz), lookup.w);
 #ifdef DETAILED
     // It is gone where the next level takes over, and on walls, where it would be stretched.
-    float nearby = smoothstep(.9, .35, remoteness(spot.xz)) * (1. - leastMorph), level = nearby * smoothstep(.55, .75, normal.y + second.y * .2);
+    float nearby = falling(.35, .9, remoteness(spot.xz)) * (1. - leastMorph), level = nearby * smoothstep(.55, .75, normal.y + second.y * .2);
     close = closeDetail(closePicture(place.xy, 0.), second, normal);
     close = mat3(mix(vec3(1.), close[0], nearby * (1. - inland)), mix(vec3(1.), close[1], level), close[2] * level);
     wet = smoothstep(.15, .6, second.w - close[2].z * .8) * nearby * (1. - inland);
-    strength -= level * smoothstep(40., 5., length(spot.xyz)) * .7;
+    strength -= level * falling(5., 40., length(spot.xyz)) * .7;
 #endif
 #endif
     lit = max(lit, relitShare) * spot.w;
