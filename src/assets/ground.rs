@@ -168,16 +168,12 @@ impl Tile<'_> {
         });
     }
 
-    /// Sastrugi: low steps, drawn out along the wind.
+    /// Drifts, and on them sastrugi: low ridges that are drawn out along the wind.
     fn snow(&mut self) {
         self.fill(|noise, at, x, y| {
-            let drawn_out = noise.broad[index(x, y * 2)] + noise.rough[index(x, y * 3)] * 0.08;
-            let (level, part) = ((drawn_out * 1.2).floor(), drawn_out * 1.2 - (drawn_out * 1.2).floor());
-            let height = level + part * 0.55 + (part * 3.0).min(1.0) * 0.45;
-            [
-                height * 4.0 + noise.grain[at] * 0.12,
-                noise.grain[at] * 0.5 + noise.broad[at] * 0.3 - (1.0 - part * 5.0).max(0.0) * 2.0,
-            ]
+            let ridges = noise.broad[index(x * 2, y * 6)] + noise.rough[index(x, y * 3)] * 0.25;
+            let height = noise.broad[index(x, y * 2)] * 4.0 - (ridges * ridges + 0.05).sqrt() * 1.7;
+            [height + noise.grain[at] * 0.16, noise.grain[at] + height * 0.2]
         });
     }
 

@@ -1,6 +1,9 @@
 // What every shader can call. uniforms.rs declares what it reads.
 // noiseTexture has soft fractal noise in r, the height of broken rock in a, and that height's slope in gb.
 
+// The height of a pixel, one metre ahead.
+#define pixel (spread.y * 2. * screenTexel.y)
+
 // A whole-number matrix, so that a turned texture still wraps where the origins do.
 const mat2 TURN = mat2(4., 1., -1., 4.);
 
@@ -96,7 +99,7 @@ float cloudiness(vec2 at, float blur) {
 float cloudShadow(vec3 at) {
     float below = cloudSheet - at.y;
     float shape = cloudiness(at.xz + sun.xz / max(sun.y, .12) * below, 2.6);
-    return 1. - .75 * smoothstep(.1, .7, shape) * clamp(below / cloudDepth * 3. + 1., 0., 1.);
+    return 1. - .68 * smoothstep(.1, .7, shape) * clamp(below / cloudDepth * 3. + 1., 0., 1.);
 }
 
 // From 0 to about 2: how hard the wind blows at a place, in gusts that run downwind.
@@ -107,8 +110,9 @@ float gust(vec2 at) {
 
 // Light on a surface. `lit` is the share of the sun that it sees, and `open` the share of the sky.
 vec3 light(vec3 normal, float lit, float open) {
+    // The sky is brightest on the sun's side, which gives shade its form. At dusk it is lifted, as the eye does.
     float sideways = dot(normal.xz, sunBearing) * .5 + .5;
-    vec3 sky = skylight * (.8 + .36 * normal.y) + max(glow, 0.) * sideways * sideways * .22;
+    vec3 sky = skylight * (.42 + .36 * normal.y + sideways * .76) * (1. + dusk * .55) + max(glow, 0.) * sideways * sideways * .3;
     // What hides the sky, be it a hillside or a crown, passes on some of the sun.
     vec3 bounce = sunlight * max(sun.y + .08, 0.) * vec3(.15, .15, .09) * (1.4 - normal.y + max(.8 - open, 0.) * 6.);
     return sunlight * max(dot(normal, sun), 0.) * lit + (sky + bounce) * open;

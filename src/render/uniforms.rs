@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::RenderScene;
 use crate::assets::Daylight;
+use crate::stream::CELLS;
 use crate::terrain::hash;
 use crate::viewer::{DeviceProfile, DrawMode};
 
@@ -110,8 +111,8 @@ uniforms! {
         least_cover: f32,
         /// How many frames are in the sum before this one.
         summed: f32,
-        /// The height of a pixel, one metre ahead.
-        pixel: f32,
+        /// Metres to the furthest props that this grade draws.
+        prop_range: f32,
         mode: f32,
         /// Added to the level of the noise texture.
         noise_bias: f32,
@@ -238,7 +239,7 @@ impl FrameUniforms {
             cloud_base: above_camera(light.cloud_base),
             cloud_sheet: above_camera(light.cloud_sheet()),
             cloud_depth: light.cloud_depth,
-            pixel: frustum.spread.y as f32 * 2.0 / size[1] as f32,
+            prop_range: view.range as f32 * (CELLS << features.prop_levels) as f32 / 2.0,
             mode: (features.mode as u8).into(),
             noise_bias: if features.sums {
                 -1.5

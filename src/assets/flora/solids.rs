@@ -27,8 +27,11 @@ impl Builder {
                 self.cone(Spray::Solid, [foot, foot + half], [radius * (1.0 - tier * 0.24), 0.0]);
                 self.cone(Spray::Solid, [foot + 0.02, foot], [0.0, radius * (1.0 - tier * 0.24)]);
             }),
+            PropKind::Shrub => self.lump(2, Vec3::Y * 0.3, Vec3::new(radius, 0.72, radius), 0.85),
             PropKind::Palm => self.lump(2, Vec3::Y * (1.0 - half), Vec3::new(radius, half * 0.6, radius), 0.6),
-            _ => self.lump(2, Vec3::Y * (1.0 - half * 1.05), Vec3::new(radius, half * 1.05, radius), 0.85),
+            PropKind::Broadleaf => {
+                self.lump(2, Vec3::Y * (1.0 - half * 1.05), Vec3::new(radius, half * 1.05, radius), 0.85)
+            }
         }
         self.facet();
     }
@@ -44,10 +47,10 @@ impl Builder {
                 // A high norm of the planes' nearness takes the nearest, and wears the edges down.
                 let (mut sum, mut normal) = (1.0, way);
                 for &cut in &cuts {
-                    let weight = cut.dot(way).max(0.0).powi(32);
+                    let weight = cut.dot(way).max(0.0).powi(64);
                     (sum, normal) = (sum + weight, normal + cut * weight);
                 }
-                let at = middle + way * radii * sum.powf(-1.0 / 32.0);
+                let at = middle + way * radii * sum.powf(-1.0 / 64.0);
                 solid(Spray::Solid, at, (normal / radii).normalize())
             });
         }

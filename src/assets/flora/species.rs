@@ -33,7 +33,7 @@ impl Builder {
             PropKind::Broadleaf => self.round_crown([&OAK, &BEECH, &SLENDER][variant]),
             PropKind::Palm => self.palm(),
             PropKind::Shrub => self.round_crown(&SHRUB),
-            PropKind::Rock => self.rock(9),
+            PropKind::Rock => self.rock(12),
         }
     }
 

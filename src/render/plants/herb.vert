@@ -21,7 +21,7 @@ void main() {
         shape = aside * across * .8 + outward * along * (herb.own.z - .3) * .7 + vec3(0., along, 0.);
     }
     shape.xz += DOWNWIND * along * along * gust(herb.foot.xz) * (.07 + .04 * sin(time * 3. + herb.own.x * 20.));
-    vec3 at = herb.foot + shape * size;
+    vec3 at = herb.foot + (shape + (outward * .16 - vec3(0., .1, 0.)) * isBush) * size;
     gl_Position = project(at);
 
     vec4 spray = isBush > 0. ? SPRAY_LEAVES : isFern ? SPRAY_FERN : SPRAY_FLOWERS, fog = air(at);

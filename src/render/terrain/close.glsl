@@ -3,7 +3,7 @@
 // For each detail: how far its brightness tints it, and how steep its slopes are.
 const vec4 CONTRASTS[7] = vec4[](
     vec4(3.4, 2.8, 2.4, .7), vec4(4.6, 3.4, 2.6, .9), vec4(2.9, 2.9, 2.9, 2.3), vec4(2., 2., 1.9, 1.8),
-    vec4(.5, .55, .6, 2.2), vec4(.55, .45, .3, 2.4), vec4(1.7, 1.7, 1.8, 2.));
+    vec4(.5, .55, .6, 2.2), vec4(.3, .25, .16, 2.6), vec4(1.7, 1.7, 1.8, 2.));
 
 // One detail as signed values. Two copies of unlike size and turn take over from each other, which hides their tiles.
 vec4 layer(float detail, vec2 at, float choice, float bias) {

@@ -41,7 +41,7 @@ vec4 fineDetail(vec3 normal, float rock) {
 // The colour and the normal with that. Safari has failed to link `inout` parameters.
 mat2x3 detailed(vec3 color, vec3 normal, vec4 detail, float rock, float canopy, float strength) {
     // Snow and sand are smoother than turf, and a forest is rougher.
-    float rough = mix(1. - smoothstep(.15, .5, color.r) * .6 + canopy * .1, 2., rock) * strength;
+    float rough = mix(1. - smoothstep(.15, .5, color.r) * .72 + canopy * .1, 2., rock) * strength;
     // Where trees are too far off to draw, their crowns still catch the light.
     float crowns = texture(noiseTexture, (spot.xz + nearOrigin) / 256., noiseBias - .5).a - .5;
     color *= 1. + crowns * canopy * smoothstep(400., 1500., length(spot.xyz)) * 1.6;
@@ -152,7 +152,8 @@ void main() {
     float hidden = inland * (1. - smoothstep(.03, .12, color.r) * .7);
     color = mix(fine[0], color, hidden) * (1. - wet * .5);
     normal = mix(normalize(fine[1] - vec3(close[2].x, 0., close[2].y)), normal, hidden);
-    open *= 1. + close[2].z * .7 * (1. - hidden);
+    // Its hollows see less of the sky.
+    color *= 1. + close[2].z * (1. - lit * .8) * .7 * (1. - hidden);
 #endif
     color *= light(normal, mix(lit, 1., inland * .35), open);
 #if defined(NEAR) && defined(WATER)

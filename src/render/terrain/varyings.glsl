@@ -21,5 +21,5 @@ VARYING vec4 mirror;
 
 // Where trees are drawn, the ground under them is not to have the colour of their crowns.
 float litterShare(vec3 at) {
-    return max(1. - dot(at, forward) / 700., 0.);
+    return falling(propRange * .15, propRange * .8, length(at));
 }
