@@ -79,7 +79,7 @@ impl Daylight {
             (sunlight * (0.22 + 0.25 * height.max(0.0)) + skylight + around_sun).dot(Vec3::new(0.25, 0.65, 0.1));
         let gain = brightness.powf(-NIGHT_VISION);
         // The land needs the moon's light to be seen, but the sky should look dark.
-        let night = ((-0.05 - sun_height) * 8.0).clamp(0.0, 1.0);
+        let night = ((-0.1 - sun_height) * 7.0).clamp(0.0, 1.0);
         table.iter_mut().for_each(|color| *color *= gain * (1.0 - night * 0.62));
         // Haze is mostly nearer than the horizon, and so has the colour of the sky a little above that.
         let low = &table[columns * 5..][..columns];
@@ -165,6 +165,8 @@ impl Atmosphere {
         // The air sees the sky over half of all directions, and the sunlit ground over the rest.
         let ground = self.transmittance(0.0, light_height) * light_height.max(0.0) * 0.05;
         let again = (mean(&single, f32::sqrt) * 1.3 + ground) * 0.5 / (1.0 - mean(&opacities, f32::sqrt) * 0.7);
+        // After sunset that light has come a long way round through ozone, which one point's mean does not show.
+        let again = again.lerp(Vec3::new(0.5, 0.85, 1.7) * again.element_sum(), (-light_height * 9.0).clamp(0.0, 1.0));
         for (index, sum) in table.iter_mut().enumerate() {
             *sum += (single[index] + opacities[index] * again) * color * SKY_GAIN;
         }

@@ -11,7 +11,7 @@ vec3 stars(vec3 ray) {
     vec3 cell = floor(ray * 110.), luck = random(ivec3(cell));
     float away = length(normalize(cell + .3 + luck * .4) - ray) / max(pixel * .7, .0005);
     float size = pow(random(ivec3(cell.yzx)).x, 14.);
-    return mix(vec3(.7, .82, 1.), vec3(1., .86, .7), luck.y) * exp2(-away * away * 1.5) * (size * .1 + pow(size, 24.) * 1.6);
+    return mix(vec3(.7, .82, 1.), vec3(1., .86, .7), luck.y) * exp2(-away * away * 1.5) * (size * .1 + pow(size, 24.) * 1.6) * min(.002 / pixel, 1.);
 }
 
 void main() {
