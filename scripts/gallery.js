@@ -34,7 +34,12 @@ const SCENES = [
     settings: { preset: 'islands', seed: 4401 },
     view: '-10937 14514 1.8 -6 -2',
   },
-  { name: 'night', caption: 'Under the moon', settings: { seed: 4401, light: { time: 20 } }, view: '-14200 47400 500 104 9' },
+  {
+    name: 'night',
+    caption: 'Under the moon',
+    settings: { seed: 4401, light: { time: 20 } },
+    view: '-14200 47400 500 104 9',
+  },
   {
     name: 'clouds',
     caption: 'Above the clouds',
