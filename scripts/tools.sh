@@ -16,6 +16,8 @@ WASM_BINDGEN_VERSION=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 
 export ENDLESS_TERRAIN_CACHE=${ENDLESS_TERRAIN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/endless-terrain}
 cache=$ENDLESS_TERRAIN_CACHE
 tool_path=
+# A tool from conda-forge may bring a Python of its own, too new for the wheels that `compat` needs.
+system_python=$(command -v python3 || echo python3)
 
 has() { command -v "$1" >/dev/null 2>&1; }
 announce() { echo "build.sh: installing $1" >&2; }
@@ -167,7 +169,7 @@ need_compat_tools() {
   local sites=$cache/mkdocs-material-$MKDOCS_MATERIAL_VERSION-sphinx-$SPHINX_VERSION-rasterio-$RASTERIO_VERSION
   if [ ! -x "$sites/bin/mkdocs" ]; then
     announce "MkDocs Material, Sphinx and rasterio"
-    { python3 -m venv "$sites" &&
+    { "$system_python" -m venv --clear "$sites" &&
       "$sites/bin/pip" install --quiet "mkdocs-material==$MKDOCS_MATERIAL_VERSION" "sphinx==$SPHINX_VERSION" \
         "rasterio==$RASTERIO_VERSION"; } >&2 ||
       missing "Python 3 with venv, for MkDocs," "sudo apt-get install python3-venv    # macOS: brew install python"
