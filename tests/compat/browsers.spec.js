@@ -89,10 +89,10 @@ async function settledView() {
 
 const COAST = widget({
   settings: null,
-  view: null,
+  view: '-10937 14514 1.8 15 -4',
   detail: null,
   preset: 'islands',
-  seed: 7,
+  seed: 4401,
   quality: 'high',
   style: 'width:480px;height:270px',
 });
