@@ -3,7 +3,7 @@
 use super::contents::blocks_of;
 use super::horizon::{Horizon, Lattice};
 use super::inland::Inland;
-use super::layout::{self, CLOSE_PICTURES, HEIGHT_STEPS, LIGHT, PROP_LEVELS, TALLEST_PROP, TEXELS, VERTICES};
+use super::layout::{self, CLOSE_PICTURES, HEIGHT_STEPS, LIGHT, OPEN_SKY, PROP_LEVELS, TALLEST_PROP, TEXELS, VERTICES};
 use super::prop_shade::{self, Shading};
 use super::{ChunkKey, Contents, PlacedProp, Relief, close, crests};
 use crate::assets::{byte, light_direction};
@@ -90,7 +90,8 @@ impl<'a> Bake<'a> {
 
     /// The size of its texture.
     pub fn texel_count(&self) -> usize {
-        layout::texel_count(self.prop_ends()[3] as usize) + self.traits.len() * CLOSE_PICTURES
+        let props = self.props.iter().filter(|prop| self.holds(prop)).count();
+        layout::texel_count(props) + self.traits.len() * CLOSE_PICTURES
     }
 
     /// Fills [`texel_count`](Self::texel_count) texels.
@@ -120,10 +121,13 @@ impl<'a> Bake<'a> {
     }
 
     fn props_in(&self, quadrant: usize) -> impl Iterator<Item = &Prop> {
-        self.props.iter().filter(move |prop| {
-            self.key.quadrant_towards([prop.x, prop.z]) == quadrant
-                && ChunkKey::containing(self.key.level, prop.x, prop.z) == self.key
-        })
+        self.props
+            .iter()
+            .filter(move |prop| self.key.quadrant_towards([prop.x, prop.z]) == quadrant && self.holds(prop))
+    }
+
+    fn holds(&self, prop: &Prop) -> bool {
+        ChunkKey::containing(self.key.level, prop.x, prop.z) == self.key
     }
 
     /// In texels from the north-west corner.
@@ -137,7 +141,7 @@ impl<'a> Bake<'a> {
     fn exposure(&self, column: usize, row: usize, height: f32) -> [f32; 2] {
         let index = |chunk: i32, texel: usize| i64::from(chunk) * (TEXELS as i64 - 1) + texel as i64;
         let around = self.horizon.at(index(self.key.x, column), index(self.key.z, row), HORIZON_HALVINGS);
-        [0.6 + (height - around.shadow_top) / (self.pitch * 2.0 + 1.5), 0.86 - around.hollow * 0.3]
+        [0.6 + (height - around.shadow_top) / (self.pitch * 2.0 + 1.5), OPEN_SKY - around.hollow * 0.3]
     }
 
     fn write_pictures(&self, texels: &mut [[u8; 4]]) {

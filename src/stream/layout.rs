@@ -23,6 +23,9 @@ pub const PROP_LEVELS: u8 = 4;
 /// In metres.
 pub const TALLEST_PROP: f32 = 100.0;
 
+/// The share of the sky that is baked for level, open ground. A crest has more.
+pub const OPEN_SKY: f32 = 0.86;
+
 /// Where the second picture starts, in texels.
 pub const LIGHT: usize = TEXELS * TEXELS;
 

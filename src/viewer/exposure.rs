@@ -3,12 +3,11 @@
 //! It goes by the baked light on the ground around, and not by the picture. So it needs no read from the GPU, is the same
 //! at every grade, and changes smoothly with the camera's place alone.
 
+use crate::stream::layout::OPEN_SKY;
 use crate::stream::{BLOCKS, Cache, ChunkKey, Contents, LodView};
 
 /// The share of a sunny day's light that comes from the sky.
 const FROM_SKY: f32 = 0.3;
-/// The baked share of the sky that open ground sees.
-const OPEN_SKY: f32 = 0.86;
 /// Ground that reflects more than this, such as snow, dazzles.
 const PALE: f32 = 0.22;
 /// Metres above the ground at which the eye starts to leave the shade of trees, and has left it.

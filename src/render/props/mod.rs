@@ -4,7 +4,7 @@ use super::Gl;
 use super::objects::Geometry;
 use super::pass::{Alpha, Draws, FrameInProgress, Pass, PassState};
 use super::program::{Define, Source, Variant};
-use super::terrain::{CHUNK_GLSL, ROCK_GLSL, bind_chunk};
+use super::terrain::{CHUNK_GLSL, bind_chunk};
 use super::uniforms::ChunkUniforms;
 use crate::terrain::{Form, PropKind, Style};
 use crate::viewer::{DrawMode, RenderFeatures};
@@ -19,7 +19,7 @@ const MODEL_VERTEX: &[&str] = &[LIGHT_GLSL, MODEL_GLSL, glsl!("model.vert")];
 static TREE: Source =
     Source { name: "tree", vertex: MODEL_VERTEX, fragment: &[LIGHT_GLSL, ATLAS_GLSL, MODEL_GLSL, glsl!("tree.frag")] };
 static ROCK: Source =
-    Source { name: "rock", vertex: MODEL_VERTEX, fragment: &[ROCK_GLSL, MODEL_GLSL, glsl!("rock.frag")] };
+    Source { name: "rock", vertex: MODEL_VERTEX, fragment: &[glsl!("rock.glsl"), MODEL_GLSL, glsl!("rock.frag")] };
 static IMPOSTOR: Source = Source {
     name: "impostor",
     vertex: &[CHUNK_GLSL, LIGHT_GLSL, glsl!("impostor.vert")],

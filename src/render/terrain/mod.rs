@@ -19,7 +19,6 @@ use mesh::Mesh;
 pub const REGION_STEPS: usize = 2048;
 
 pub const CHUNK_GLSL: &str = glsl!("chunk.glsl");
-pub const ROCK_GLSL: &str = glsl!("rock.glsl");
 const VARYINGS: &str = glsl!("varyings.glsl");
 const VERTEX: &[&str] = &[CHUNK_GLSL, VARYINGS, glsl!("ground.vert")];
 const SURFACE: &str = glsl!("surface.glsl");
